@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['train_epoch', 'validate', 'train']
 
-# %% ../../nbs/learn/06_training.ipynb #28d8c363
+# %% ../../nbs/learn/06_training.ipynb #8f3637b0
 import math
 import time
 import warnings
@@ -19,15 +19,17 @@ from tqdm import tqdm
 
 from ..data.files import replacing
 from .calibration import calibrate
+from .chained_loss import chain_length
 from .evaluation import evaluate, fixed_episodes, predictor
 from .losses import elbo_terms
+from .metrics import task_scores
 from .optimisation import TrainConfig, make_optimiser, train_step
 from .tasks import Tasks, episodes
 from ..nn.factory import Network
 from ..nn.knop import Knop
 from ..nn.process import OperatorProcess
 
-# %% ../../nbs/learn/06_training.ipynb #a588a6ed
+# %% ../../nbs/learn/06_training.ipynb #a0cec806
 def train_epoch(
     network: Network, optimiser: torch.optim.Optimizer, tasks: Tasks, config: TrainConfig, seed: int, epoch: int
 ) -> float:
@@ -36,22 +38,31 @@ def train_epoch(
     sensors, latents = torch.Generator().manual_seed(first), torch.Generator(tasks.u.device).manual_seed(second)
     budget = config.n_sensors if network.config.variant.uses_sensors else (0, 0)
     if isinstance(network, Knop):  # its loss holds every smaller count too
-        budget = (max(1, budget[1]),) * 2
-    steps = math.ceil(len(tasks) / config.batch_size)
+        budget = (chain_length(network, budget[1]),) * 2
+    steps = math.ceil(len(tasks) / tasks.images / config.batch_size)
     losses = [
         train_step(network, optimiser, episode, config, (epoch + step / steps) / config.epochs, latents)
         for step, episode in enumerate(episodes(tasks, budget, config.layout, config.batch_size, sensors, shuffle=True))
     ]
     return torch.stack(losses).mean().item()
 
-# %% ../../nbs/learn/06_training.ipynb #0935ad32
+# %% ../../nbs/learn/06_training.ipynb #82d4b49e
+def _with_log(*arguments: Any) -> dict[str, torch.Tensor]:
+    scores = task_scores(*arguments)
+    return scores | {"log_rmse": (scores["rmse"] + 1e-30).log()}
+
+
+def _criterion(row: dict[str, float]) -> float:
+    return row.get("val_log_rmse", row["val_rmse"])
+
+# %% ../../nbs/learn/06_training.ipynb #4d01ace6
 @torch.no_grad()
 def validate(network: Network, tasks: Tasks, config: TrainConfig) -> dict[str, float]:
     "The validation errors and, with a latent, the KL for each task and the reconstruction NLL for each point."
     batches = fixed_episodes(tasks, config.n_sensors, config.layout)
-    scores = evaluate(predictor(network, "prior-mean"), batches, tasks.scale)
-    curves = {"val_rel_l2": scores["rel_l2"], "val_rmse": scores["rmse"]}
-    if isinstance(network, OperatorProcess) and network.config.variant.probabilistic:
+    scores = evaluate(predictor(network, "prior-mean"), batches, tasks.scale, _with_log)
+    curves = {f"val_{name}": scores[name] for name in ("rel_l2", "rmse", *["log_rmse"] * isinstance(network, Knop))}
+    if isinstance(network, OperatorProcess) and network.config.variant.has_latent:
         generator, batches = torch.Generator().manual_seed(0), fixed_episodes(tasks, config.n_sensors, config.layout)
         terms = [(*elbo_terms(network, episode, generator), episode.targets.sum(1)) for episode in batches]
         nll, kl, count = map(torch.cat, zip(*terms, strict=True))
@@ -71,7 +82,7 @@ def _read_checkpoint(path: Path) -> dict[str, Any] | None:
     warnings.warn(f"The checkpoint {path} is damaged, so its run starts again.", stacklevel=2)
     return None
 
-# %% ../../nbs/learn/06_training.ipynb #27f5d99e
+# %% ../../nbs/learn/06_training.ipynb #b9e916dd
 def train(
     network: Network,
     tasks: Tasks,
@@ -83,8 +94,9 @@ def train(
     progress: bool = True,
 ) -> list[dict[str, float]]:
     "Train in place and end on the best epoch's weights. Returns each epoch's loss, validation scores and times."
-    optimiser, history, best = make_optimiser(network, config), [], {}
+    optimiser, history, best, choosing = make_optimiser(network, config), [], {}, val
     if isinstance(network, Knop):
+        choosing = val.take(torch.arange(0, len(val), math.ceil(len(val) / 50)))  # each costs a kriging of the grid
         network.observe(tasks.u[..., 0], tasks.known)
         network.observe_folds(tasks.u[..., 0], tasks.known)
     if checkpoint and (state := _read_checkpoint(checkpoint)):
@@ -95,13 +107,15 @@ def train(
     bar = tqdm(epochs, network.config.model, config.epochs, initial=len(history), unit="epoch", disable=not progress)
     for epoch in bar:
         wall, cpu = time.perf_counter(), time.process_time()
-        row = {"loss": train_epoch(network, optimiser, tasks, config, seed, epoch)} | validate(network, val, config)
+        row = {"loss": train_epoch(network, optimiser, tasks, config, seed, epoch)} | validate(
+            network, choosing, config
+        )
         if not math.isfinite(row["loss"] + row["val_rmse"]):
             raise FloatingPointError(
                 f"The loss of {network.config.model} stopped being finite in epoch {epoch + 1}. "
                 f"Try a learning_rate below {config.learning_rate:g}."
             )
-        if all(row["val_rmse"] < earlier["val_rmse"] for earlier in history):
+        if all(_criterion(row) < _criterion(earlier) for earlier in history):
             best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         history.append(row | {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu})
         bar.set_postfix(val_rmse=row["val_rmse"], refresh=False)

@@ -15,15 +15,19 @@ from torch import Tensor
 
 from .inputs import Grid
 
-# %% ../../nbs/nn/11_kriging/01_climatology.ipynb #64816bcd
+# %% ../../nbs/nn/11_kriging/01_climatology.ipynb #049d795d
 MOST_TASKS = 2000  # more would cost cubic time and change the leading patterns little
 
 
 def patterns(anomalies: Float[Tensor, "tasks points"], rank: int) -> Float[Tensor, "points rank"]:
     "The leading patterns, strongest first, padded with zeros if there are fewer tasks than `rank`."
-    anomalies = anomalies[:: math.ceil(len(anomalies) / MOST_TASKS)]
-    weights = torch.linalg.eigh((anomalies @ anomalies.T).double()).eigenvectors.flip(1)[:, :rank].to(anomalies)
-    found = anomalies.T @ weights / math.sqrt(max(1, len(anomalies) - 1))
+    tall = anomalies.shape[1] < min(len(anomalies), MOST_TASKS)
+    anomalies = anomalies if tall else anomalies[:: math.ceil(len(anomalies) / MOST_TASKS)]
+    anomalies = anomalies / math.sqrt(max(1, len(anomalies) - 1))
+    blocks = (torch.linalg.qr(anomalies.double(), mode="r").R if tall else anomalies).split(2**13, 1)
+    gram = sum(block @ block.T for block in map(Tensor.double, blocks))  # single precision would lose weak patterns
+    weights = torch.linalg.eigh(gram).eigenvectors.flip(1)[:, :rank]
+    found = torch.cat([(block.double().T @ weights).to(anomalies) for block in blocks])
     return torch.nn.functional.pad(found, (0, rank - found.shape[1]))
 
 # %% ../../nbs/nn/11_kriging/01_climatology.ipynb #272acc69

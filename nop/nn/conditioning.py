@@ -16,7 +16,7 @@ from torch.linalg import solve_triangular
 from .gaussian_field import Kernel, Marginals, sample_prior
 from .inputs import Grid, points
 
-# %% ../../nbs/nn/11_kriging/03_conditioning.ipynb #2e902c40
+# %% ../../nbs/nn/11_kriging/03_conditioning.ipynb #51f0b600
 CHUNK = 2**18  # covariances at a time; a chunk is never narrower than 512 queries
 
 
@@ -54,6 +54,13 @@ class Posterior:
             means.append(queries.mean + white @ gain)
             variances.append((queries.variance - gain.square().sum(0)).clamp(min=0) + queries.nugget)
         return torch.cat(means), self.inflation * torch.cat(variances).sqrt()
+
+    def average(self, x: Float[Tensor, "n dim"]) -> tuple[float, float]:
+        "The mean and the standard deviation of the field's average over some points."
+        queries = self.prior(x)
+        white, gain = self.whiten(self.residual[:, None])[:, 0], self.gain(queries).mean(1)
+        variance = (self.kernel(queries, queries).mean() - gain @ gain).clamp(min=0) + queries.nugget.mean() / len(x)
+        return float(queries.mean.mean() + white @ gain), self.inflation * float(variance.sqrt())
 
 # %% ../../nbs/nn/11_kriging/03_conditioning.ipynb #00866430
 def sample_posterior(

@@ -52,7 +52,7 @@ VARIANTS = {
     "knop": Variant("kriging", "kriging", "covariance"),
 }
 
-# %% ../../nbs/nn/08_config.ipynb #add1dae1
+# %% ../../nbs/nn/08_config.ipynb #547cf0c1
 @dataclass(frozen=True)
 class ModelConfig:
     "A variant's name and its sizes. Lengths are fractions of the domain, and `floor` is in normalised units."
@@ -69,6 +69,7 @@ class ModelConfig:
     floor: float = 0.01
     basis: int = 32
     rank: int = 128
+    passes: int = 1
 
     def __post_init__(self) -> None:
         if self.model not in VARIANTS:
@@ -76,6 +77,8 @@ class ModelConfig:
         for name, value in asdict(self).items():
             if name not in ("model", "boundary") and not value > 0:
                 raise ValueError(f"{name} must be positive, not {value}.")
+        if self.passes > 2:
+            raise ValueError(f"passes must be 1 or 2, not {self.passes}.")
         if "heads" in self.used() and self.width % self.heads:
             raise ValueError(f"width ({self.width}) must be a multiple of heads ({self.heads}).")
 
@@ -96,5 +99,6 @@ class ModelConfig:
             "floor": latent,
             "basis": family == "kriging",
             "rank": family == "kriging",
+            "passes": family == "kriging",
         }
         return {name: value for name, value in asdict(self).items() if reads.get(name, True)}

@@ -63,7 +63,7 @@ def mlp(*sizes: int) -> nn.Sequential:
     layers = [layer for m, n in itertools.pairwise(sizes) for layer in (nn.Linear(m, n), nn.GELU())]
     return nn.Sequential(*layers[:-1])
 
-# %% ../../nbs/nn/01_inputs.ipynb #7cc739d3
+# %% ../../nbs/nn/01_inputs.ipynb #8898607e
 def interpolate(
     grid: Grid,
     field: Float[Tensor, "batch points channels"],
@@ -80,7 +80,9 @@ def interpolate(
         sides = [(below % n, 1 - part), ((below + 1) % n, part)]
         corners = [(index * n + j, weight * w) for index, weight in corners for j, w in sides]
     batch = torch.arange(len(field), device=field.device)[:, None]
-    return torch.stack([field[batch, index] * weight[..., None] for index, weight in corners]).sum(0)
+    first, *rest = corners  # at the grid's own points the first is all that counts
+    terms = (field[batch, index] * weight[..., None] for index, weight in rest if weight.requires_grad or weight.any())
+    return sum(terms, field[batch, first[0]] * first[1][..., None])
 
 # %% ../../nbs/nn/01_inputs.ipynb #9ffa60e9
 @lru_cache(maxsize=16)

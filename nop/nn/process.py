@@ -56,7 +56,7 @@ class OperatorProcess(nn.Module):
         self.trunk = Trunk(config, grid, inputs)
         self.decoder = Decoder(config.width, config.modes, config.layers, dim, config.latent_size * variant.film)
         self.head = Head(variant.head, config.width, config.floor)
-        if variant.probabilistic:
+        if variant.has_latent:
             sizes = (dim + inputs + 2, config.width, config.latent_hidden, config.latent_size)
             self.prior_encoder, self.posterior_encoder = LatentEncoder(*sizes), LatentEncoder(*sizes)
             self.inject = None if variant.film else nn.Linear(config.latent_size, config.width, bias=False)
@@ -67,7 +67,7 @@ class OperatorProcess(nn.Module):
         "The first hidden field, and the latent's prior if there is a latent."
         field = set_conv(grid, context, self.config.lengthscale) if "lengthscale" in self.config.used() else None
         x = points(grid, a.device).expand(len(a), -1, -1)
-        prior = self.prior_encoder(x, field) if self.config.variant.probabilistic else None
+        prior = self.prior_encoder(x, field) if self.config.variant.has_latent else None
         return self.trunk(grid, a, context, field), prior
 
     def posterior(self, grid: Grid, a: Tensor, u: Tensor, known: Bool[Tensor, "batch points"]) -> Gaussian:

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['STUDIES', 'Study', 'study_seeds', 'study_runs', 'cost_runs', 'main_runs', 'outputs']
 
-# %% ../../nbs/paper/12_catalog.ipynb #2606fde5
+# %% ../../nbs/paper/12_catalog.ipynb #d0b45118
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .benchmarks import SOURCES
+from .benchmarks import BEYOND, SOURCES
 from .cells import cells
 from .parameters import parse_seeds
 from .runs import Run
@@ -25,7 +25,7 @@ class Study(NamedTuple):
     figures: tuple[str, ...] = ()
     draws: tuple[tuple[str, str], ...] = ()
 
-# %% ../../nbs/paper/12_catalog.ipynb #2104dacd
+# %% ../../nbs/paper/12_catalog.ipynb #d8572b31
 STUDIES = {
     "main_gp": Study("GP regression", ("gp_combined_main",), ("prob_1d_gp_burgers",), (("burgers", "pnop-he"),)),
     "main_deterministic": Study("Deterministic models", ("det_main",), ("nop_main",)),
@@ -61,6 +61,12 @@ STUDIES = {
     ),
     "cost": Study("Cost", ("cost_complexity_combined",)),
     "sensor_use": Study("Do the models use their sensors?", ("sensor_use",)),
+    "headline": Study("Headline rows", ("headline",)),
+    "beyond": Study(
+        "Beyond the paper",
+        ("beyond", "beyond_counts", "beyond_layouts", "beyond_coverage", "beyond_paper"),
+        ("beyond_error", "beyond_calibration"),
+    ),
     "claims": Study("The paper's claims", ("claims",)),
     "overview": Study("Overview"),
 }
@@ -73,12 +79,13 @@ def study_seeds(study: str, profile: str, seeds: Any = None) -> tuple[int, ...]:
     listed = listed_seeds(profile, choose("study", study, STUDIES))
     return parse_seeds(listed if seeds is None else seeds)
 
-# %% ../../nbs/paper/12_catalog.ipynb #ade22e2d
+# %% ../../nbs/paper/12_catalog.ipynb #d1819cb2
 def study_runs(study: str, profile: str, seeds: Any = None) -> list[Run]:
     "The runs whose records a study reads, seed by seed."
     runs, chosen = [], study_seeds(study, profile, seeds)
     if study == "claims":
-        runs = [run for other in STUDIES if other != study for run in study_runs(other, profile, seeds)]
+        others = [name for name in STUDIES if name not in (study, "headline", "beyond")]
+        runs = [run for other in others for run in study_runs(other, profile, seeds)]
     elif study != "cost":
         _, tables, figures, draws = STUDIES[study]
         for seed in chosen:
@@ -93,8 +100,9 @@ def cost_runs(profile: str) -> list[Run]:
 
 
 def main_runs(benchmark: str) -> list[str]:
-    "The ids of the main text's runs on a benchmark."
-    choose("benchmark", benchmark, SOURCES)
+    "The ids of the main text's runs on a benchmark; on one beyond the paper, those of `beyond`."
+    if choose("benchmark", benchmark, SOURCES) in BEYOND:
+        return [run.id for run in study_runs("beyond", "cpu", 0) if run.benchmark == benchmark and not run.optional]
     main = cells(*(table for name, study in STUDIES.items() if name.startswith("main_") for table in study.tables))
     return list(dict.fromkeys(cell.run("cpu", 0).id for cell in main if cell.benchmark == benchmark))
 

@@ -17,24 +17,25 @@ from .results import provenance
 from .settings import root
 from .sheets import latex, write_files
 
-# %% ../../nbs/paper/28_document.ipynb #03377670
+# %% ../../nbs/paper/28_document.ipynb #35b2c685
 ORDER = """
-    nop_main gp_combined_main prob_1d_gp_burgers det_main burgers_he_ho_decomp darcy_navier_prob_he_qualitative
+    headline nop_main gp_combined_main prob_1d_gp_burgers det_main burgers_he_ho_decomp darcy_navier_prob_he_qualitative
     prob_post_prior_combined gp_combined_ho prob_1d_gp_matern prob_1d_gp_matern_decomp gp_prior_sample_app
     prob_prior_sample prob_zero_latent results_v2ba_training darcy_latent_injection_ablation det_uniform_with_deeponet
     deterministic_context_ablation_combined probabilistic_context_ablation_combined test_time_scaling_det_combined
     test_time_scaling_prob_combined train_eval_matrix_det_combined train_eval_heatmap_prob cross_res_det_combined
     cross_res_prob_combined_final local_cond_ablation local_cond_det_combined local_cond_prob_combined
     cost_complexity_combined sensor_use claims
+    beyond_error beyond beyond_counts beyond_layouts beyond_calibration beyond_coverage beyond_paper
 """.split()  # noqa: SIM905
 
 _STUDY_OF = {label: key for key, study in STUDIES.items() for label in (*study.tables, *study.figures)}
 
-# %% ../../nbs/paper/28_document.ipynb #e266397c
+# %% ../../nbs/paper/28_document.ipynb #90f0dc56
 _INTRODUCTION = (
     "The tables and figures of arXiv 2606.22946, under the paper's labels, from models that this code trained. "
     "A number in brackets is the paper's. Its data are not public, so compare sizes and orderings, not digits. "
-    "The last table lists the deviations from the paper."
+    "The claims end with the deviations from the paper, and what follows them is not in the paper."
 )
 
 _DOCUMENT = r"""\documentclass{article}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['draw_line', 'draw_spread', 'draw_field', 'draw_fields', 'draw_curves', 'add_legend']
 
-# %% ../../nbs/paper/14_panels.ipynb #d326e33b
+# %% ../../nbs/paper/14_panels.ipynb #981f4033
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,19 +15,18 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from ..data.domain import Array, default_coords
 from ..learn.metrics import half_width
-from ..nn.config import VARIANTS
 from .benchmarks import SOURCES
 from .cells import name
 from .records import Record
 from ..use.style import FIELD, SPREAD, TRUTH, colour
 
-# %% ../../nbs/paper/14_panels.ipynb #de61602e
+# %% ../../nbs/paper/14_panels.ipynb #f90cfae4
 def _line(record: Record) -> Array:
     return default_coords(len(record.example["u"]), SOURCES[record.benchmark].periodic)
 
 
 def _uses_sensors(record: Record) -> bool:
-    return record.run.model == "exact" or VARIANTS[record.run.model].uses_sensors
+    return record.run.variant is None or record.run.variant.uses_sensors
 
 
 def draw_line(ax: Axes, record: Record) -> None:

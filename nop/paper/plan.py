@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Only', 'Plan', 'stage', 'make_plan', 'batches', 'estimate']
 
-# %% ../../nbs/paper/30_plan.ipynb #cdc6c011
+# %% ../../nbs/paper/30_plan.ipynb #40553818
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,14 +14,14 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from ..nn.config import VARIANTS
 from .benchmarks import SOURCES
 from .catalog import STUDIES, cost_runs, main_runs, study_runs
+from .convcnp import has_peer
 from .records import read_record, records_folder
-from .runs import Run, check_tags
+from .runs import Run, check_tags, models
 from .settings import choose, words
 
-# %% ../../nbs/paper/30_plan.ipynb #a8ad0430
+# %% ../../nbs/paper/30_plan.ipynb #cf47a9f3
 @dataclass(frozen=True)
 class Only:
     "The names in `ONLY`, by kind. An empty kind rules nothing out."
@@ -34,8 +34,8 @@ class Only:
     def of(cls, text: Any) -> "Only":
         names, ids = frozenset(words(text or "")), set()
         for name in sorted(names - {*STUDIES, *SOURCES}):
-            model = choose("name in ONLY:", name.split("/")[0], [*STUDIES, *SOURCES, *VARIANTS, "exact"])
-            ids.add(Run.of("smoke", "gp_rbf" if model == "exact" else "darcy", 0, name).id)
+            choose("name in ONLY:", name.split("/")[0], [*STUDIES, *SOURCES, *models("darcy_hidden")])
+            ids.add(Run.of("smoke", "darcy_hidden", 0, name).id)
         return cls(names.intersection(STUDIES), names.intersection(SOURCES), frozenset(ids))
 
     def admits(self, run: Run) -> bool:
@@ -55,12 +55,16 @@ def stage(run: Run) -> tuple[int, bool]:
     "Runs start in this order."
     return run.seed, run.id not in main_runs(run.benchmark)
 
-# %% ../../nbs/paper/30_plan.ipynb #04e78570
+# %% ../../nbs/paper/30_plan.ipynb #9fc2bd44
 def make_plan(profile: str, seeds: Any = None, only: Any = None) -> Plan:
     "What `PROFILE`, `SEEDS` and `ONLY` ask for."
     check_tags()
     chosen = Only.of(only)
-    studies = {name: study_runs(name, profile, seeds) for name in STUDIES if name in (chosen.studies or STUDIES)}
+    studies = {
+        name: [run for run in study_runs(name, profile, seeds) if not run.optional or has_peer()]
+        for name in STUDIES
+        if name in (chosen.studies or STUDIES)
+    }
     if not chosen.studies and (chosen.benchmarks or chosen.ids):
         studies = {name: runs for name, runs in studies.items() if any(map(chosen.admits, runs))}
     needed = dict.fromkeys(run for runs in studies.values() for run in runs if chosen.admits(run))

@@ -27,7 +27,7 @@ def score(record: Record, cell: Cell) -> float:
         return scores["mc_nll_per_point"] * PAPER_POINTS[SOURCES[cell.benchmark].dim]
     return scores[cell.metric]
 
-# %% ../../nbs/paper/20_results.ipynb #931a28fd
+# %% ../../nbs/paper/20_results.ipynb #e97c6f98
 def sensor_note(profile: str, cells: Sequence[Cell]) -> str:
     "The numbers of sensors behind some cells, and the shares of the grid that they observe."
     counts: dict[str, dict[tuple[int, int, int], None]] = {}
@@ -39,7 +39,10 @@ def sensor_note(profile: str, cells: Sequence[Cell]) -> str:
     parts = [
         f"{benchmark} "
         + ", ".join(
-            f"{low}–{high} of {n:,} ({100 * low / n:.3g}–{100 * high / n:.3g}%)" for n, low, high in sorted(found)
+            f"{low}–{high} of {n:,} ({100 * low / n:.3g}–{100 * high / n:.3g}%)"
+            if low < high
+            else f"{low} of {n:,} ({100 * low / n:.3g}%)"
+            for n, low, high in sorted(found)
         )
         for benchmark, found in counts.items()
     ]
@@ -53,7 +56,7 @@ def provenance(profile: str, seeds: Sequence[int] = ()) -> str:
         text += f", {len(seeds)} seed{'s' * (len(seeds) > 1)} ({', '.join(map(str, seeds))})"
     return text + (". NOT A RESULT: this profile only checks that everything runs." if profile == "smoke" else ".")
 
-# %% ../../nbs/paper/20_results.ipynb #199c8ac7
+# %% ../../nbs/paper/20_results.ipynb #0fab897d
 @dataclass(frozen=True)
 class Results:
     "The records that a study reads."
@@ -64,7 +67,12 @@ class Results:
 
     def values(self, cell: Cell) -> list[float]:
         "A cell's value in each seed."
-        return [score(self.records[cell.run(self.profile, seed)], cell) for seed in self.seeds]
+        return [score(record, cell) for record in self.of(cell)]
+
+    def of(self, cell: Cell) -> list[Record]:
+        "A cell's record in each seed; none for an optional peer that lacks some."
+        runs = dict.fromkeys(cell.run(self.profile, seed) for seed in self.seeds)
+        return [] if any(run.optional and run not in self.records for run in runs) else [self.records[r] for r in runs]
 
     def first(self, benchmark: str, model: str) -> Record:
         "The first seed's record of a model with the base budget and uniform layout."
@@ -74,12 +82,12 @@ class Results:
         "What a reader of these cells must know."
         return [provenance(self.profile, self.seeds), sensor_note(self.profile, cells)]
 
-# %% ../../nbs/paper/20_results.ipynb #23d1703d
+# %% ../../nbs/paper/20_results.ipynb #4d5239aa
 def load_results(study: str, profile: str, seeds: Any = None) -> Results:
     "A study's records. All must be there, so that no table has a gap."
     chosen = study_seeds(study, profile, seeds)
     found = {run: find_record(run, records_folder(profile)) for run in study_runs(study, profile, seeds)}
-    if missing := [run for run, record in found.items() if record is None]:
+    if missing := [run for run, record in found.items() if record is None and not run.optional]:
         others = f" and {len(missing) - 1} more" * (len(missing) > 1)
         listed = "" if seeds is None else f' SEEDS="{" ".join(map(str, chosen))}"'
         raise FileNotFoundError(

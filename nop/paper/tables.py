@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TABLES', 'METRICS', 'Table', 'spread', 'printed', 'write_values', 'write_table']
 
-# %% ../../nbs/paper/22_tables.ipynb #fdbf3d28
+# %% ../../nbs/paper/22_tables.ipynb #ada62efc
 from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from ..nn.config import VARIANTS
 from .catalog import outputs
 from .cells import Cell, cells, name
 from .results import Results
+from .runs import RIVALS
 from .sheets import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
 
 # %% ../../nbs/paper/22_tables.ipynb #8dbcf4ad
@@ -24,7 +25,7 @@ class Table(NamedTuple):
     columns: str
     caption: str
 
-# %% ../../nbs/paper/22_tables.ipynb #62b5061e
+# %% ../../nbs/paper/22_tables.ipynb #a4f944c8
 TABLES = {
     "gp_combined_main": Table(
         "latent model",
@@ -112,12 +113,38 @@ TABLES = {
         "Rel-L² with a task's own readings, with another task's readings at the same places (swapped), and with no "
         "sensors (none). The paper has no such control.",
     ),
+    "headline": Table("model", "benchmark", "Rel-L² of the deterministic models, with uniform sensors."),
+    "beyond": Table(
+        "benchmark test_budget model",
+        "metric",
+        "Not in the paper: KNOP and its rivals where the input leaves part of the field unknown, by the number of "
+        "uniformly random sensors.",
+    ),
+    "beyond_counts": Table(
+        "benchmark model", "test_budget", "Not in the paper: rel-L² by the number of uniformly random sensors."
+    ),
+    "beyond_layouts": Table(
+        "benchmark test_budget model",
+        "test_layout",
+        "Not in the paper: rel-L² with sensors at random, in a cluster, and placed by KNOP's suggest_sensors.",
+    ),
+    "beyond_coverage": Table(
+        "benchmark test_budget",
+        "case",
+        "Not in the paper: the coverage of KNOP's 95% intervals, at points with uniform and with clustered sensors, "
+        "and for the means over regions a quarter of the domain across.",
+    ),
+    "beyond_paper": Table(
+        "model", "benchmark", "Not in the paper: KNOP's rel-L² on the paper's benchmarks, with their base budgets."
+    ),
 }
 
-# %% ../../nbs/paper/22_tables.ipynb #1930621a
+# %% ../../nbs/paper/22_tables.ipynb #53af59ae
 METRICS = {
     "rel_l2": ("rel-L²", ".4f"),
     "rmse": ("RMSE", ".5f"),
+    "crps": ("CRPS", ".5f"),
+    "nll": ("NLL", ".3f"),
     "mc_nll": ("MC-NLL", ".1f"),
     "mc_nll_per_point": ("MC-NLL per point", ".3f"),
     "coverage": ("coverage", ".3f"),
@@ -134,9 +161,9 @@ _METRIC_NOTES = {
     "coverage": "Coverage and width are those of the 95% interval.",
 }
 
-# %% ../../nbs/paper/22_tables.ipynb #aa0bc815
+# %% ../../nbs/paper/22_tables.ipynb #d9b10bce
 def _label(cell: Cell, field: str) -> str:
-    value = getattr(cell, field)
+    value = cell.grid or cell.test_layout if field == "case" else getattr(cell, field)
     if field == "metric":
         return METRICS[value][0]
     if field in ("benchmark", "model", "trunk", "head"):
@@ -148,7 +175,7 @@ def _label(cell: Cell, field: str) -> str:
 def _in_order(found: Sequence[Cell], fields: Sequence[str]) -> list[Cell]:
     "Cells sorted by each field in turn: models in their usual order, and other labels as they first appear."
     orders = {field: list(dict.fromkeys(_label(cell, field) for cell in found)) for field in fields}
-    orders["model"] = [name(model) for model in (*VARIANTS, "exact")]
+    orders["model"] = [name(model) for model in (*VARIANTS, *RIVALS, "exact")]
     return sorted(found, key=lambda cell: [orders[field].index(_label(cell, field)) for field in fields])
 
 # %% ../../nbs/paper/22_tables.ipynb #dc9c3ac0
@@ -161,7 +188,7 @@ def printed(mean: float, std: float | None, reported: str, form: str) -> Entry:
     ours = " ± ".join(format(number, form) for number in (mean, std) if number is not None)
     return Entry(ours.replace("-", "−"), reported.replace("-", "−"))
 
-# %% ../../nbs/paper/22_tables.ipynb #cd6daae4
+# %% ../../nbs/paper/22_tables.ipynb #1032744b
 def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> Sheet:
     table, found = TABLES[label], list(values)
     fields, columns = table.rows.split(), list(dict.fromkeys(_label(cell, table.columns) for cell in found))
@@ -170,18 +197,20 @@ def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str])
         row = grid.setdefault(tuple(_label(cell, field) for field in fields), {})
         reported = f"{int(cell.reported):,}" if cell.metric == "parameters" else cell.reported
         mean, std = fmean(values[cell]), spread(values[cell])
-        row[_label(cell, table.columns)] = printed(mean, std, reported, METRICS[cell.metric][1])
+        tiny = label.startswith("beyond") and 0 < mean < 10 * 10.0 ** -int(METRICS[cell.metric][1][1])
+        row[_label(cell, table.columns)] = printed(mean, std, reported, ".1e" if tiny else METRICS[cell.metric][1])
     if any(cell.reported for cell in found):
         notes = [*notes, "In brackets: the paper's mean of 4 seeds, on its authors' data."]
     if len(values[found[0]]) > 1:
         notes = [*notes, "± is the standard deviation over seeds."]
     notes = notes + [note for metric, note in _METRIC_NOTES.items() if any(cell.metric == metric for cell in found)]
-    rows: list[list[str | Entry]] = [[*stub, *(row[column] for column in columns)] for stub, row in grid.items()]
-    return Sheet(
-        label, table.caption, [field.replace("_", " ") for field in fields] + columns, rows, len(fields), notes
-    )
+    rows: list[list[str | Entry]] = [
+        [*stub, *(row.get(column, Entry("")) for column in columns)] for stub, row in grid.items()
+    ]
+    header = [field.replace("_", " ") for field in fields] + columns
+    return Sheet(label, table.caption, header, rows, len(fields), notes)
 
-# %% ../../nbs/paper/22_tables.ipynb #7e9994d6
+# %% ../../nbs/paper/22_tables.ipynb #0ccbc845
 def _csv_row(cell: Cell, values: Sequence[float], profile: str) -> dict[str, Any]:
     labels = cell._asdict()
     reported, sensors = labels.pop("reported"), labels.pop("sensors")
@@ -199,5 +228,5 @@ def write_values(label: str, profile: str, values: Mapping[Cell, Sequence[float]
 
 def write_table(results: Results, label: str) -> str:
     "Write one of a study's tables, and return its Markdown."
-    found = cells(label)
-    return write_values(label, results.profile, {cell: results.values(cell) for cell in found}, results.notes(found))
+    values = {cell: found for cell in cells(label) if (found := results.values(cell))}
+    return write_values(label, results.profile, values, results.notes(list(values)))

@@ -64,7 +64,7 @@ def _estimate(fitted: Fitted, axes: tuple[Axis, ...], inputs: dict[str, Array], 
     grid = frame.grid(axes)
     return estimate(fitted.network, grid, frame.stack(inputs, (1, *grid.shape)), x, y, noise)
 
-# %% ../../nbs/use/10_model.ipynb #b4bf4359
+# %% ../../nbs/use/10_model.ipynb #3f06fe5a
 def _predict(fitted: Fitted, sensors: Sensors, a: Any, coords: Any) -> Prediction:
     frame, config, parts, axes = fitted.frame, fitted.network.config, [], fitted.frame.axes
     for index, (_, readings) in enumerate(sensors.by_time()):
@@ -74,7 +74,7 @@ def _predict(fitted: Fitted, sensors: Sensors, a: Any, coords: Any) -> Predictio
         found = _estimate(fitted, axes, inputs, readings)
         check_inputs(inputs, fitted.input_ranges)
         check_readings(found, fitted.variable.modelled(readings.u), readings.rows, fitted.u_range)
-        if config.model != "knop":
+        if not isinstance(found, KrigedEstimate):
             check_count(
                 len(readings), fitted.training.n_sensors if config.variant.uses_sensors else (0, 0), config.model
             )

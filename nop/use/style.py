@@ -12,7 +12,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.rcsetup import cycler
 
-# %% ../../nbs/use/00_style.ipynb #54f7985d
+# %% ../../nbs/use/00_style.ipynb #d06bd0c5
 TRUTH, FIELD, SPREAD = "#222222", "viridis", "magma"
 
 COLOURS = {
@@ -32,6 +32,9 @@ COLOURS = {
     "deeponet-attn": "#DDCC77",
     "deeponet-film": "#666633",
     "knop": "#EE3377",
+    "convcnp": "#009988",
+    "ordinary-kriging": "#CCBB44",
+    "pod": "#33BBEE",
     "exact": "#555555",
 }
 
