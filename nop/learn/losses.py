@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['relative_l2', 'gaussian_nll', 'joint_nll', 'elbo_terms']
 
-# %% ../../nbs/learn/02_losses.ipynb #f6d8fe40
+# %% ../../nbs/learn/02_losses.ipynb #bd1d63c5
 import math
 
 import torch
@@ -14,6 +14,7 @@ from torch import Tensor
 
 from .tasks import Episode
 from ..nn.inputs import Output
+from ..nn.latent import Gaussian
 from ..nn.process import OperatorProcess
 
 # %% ../../nbs/learn/02_losses.ipynb #62816dd5
@@ -36,10 +37,12 @@ def joint_nll(output: Output, u: Tensor, targets: Bool[Tensor, "batch points"]) 
     assert output.std is not None
     return (gaussian_nll(output.mean, output.std, u) * targets[..., None]).sum((2, 3))
 
-# %% ../../nbs/learn/02_losses.ipynb #0e6eb101
-def elbo_terms(network: OperatorProcess, episode: Episode, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+# %% ../../nbs/learn/02_losses.ipynb #6ec1abe6
+def elbo_terms(
+    network: OperatorProcess, episode: Episode, encoded: tuple[Tensor, Gaussian | None], generator: torch.Generator
+) -> tuple[Tensor, Tensor]:
     "Each task's reconstruction NLL under one posterior sample, and its KL divergence."
-    v0, prior = network.encode(episode.grid, episode.a, episode.context)
+    v0, prior = encoded
     assert prior is not None
     posterior = network.posterior(episode.grid, episode.a, episode.u, episode.known)
     output = network.decode(episode.grid, v0, posterior.sample(1, generator))

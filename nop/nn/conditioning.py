@@ -16,7 +16,7 @@ from torch.linalg import solve_triangular
 from .gaussian_field import Kernel, Marginals, sample_prior
 from .inputs import Grid, points
 
-# %% ../../nbs/nn/11_kriging/03_conditioning.ipynb #51f0b600
+# %% ../../nbs/nn/11_kriging/03_conditioning.ipynb #37636a8b
 CHUNK = 2**18  # covariances at a time; a chunk is never narrower than 512 queries
 
 
@@ -34,7 +34,8 @@ class Posterior:
     ) -> None:
         self.prior, self.kernel, self.inflation = prior, kernel, inflation
         self.sensors = prior(x)
-        self.noise_variance, self.residual = self.sensors.nugget + noise**2, y - self.sensors.mean
+        rounding = 1e-16 * len(y) * self.sensors.variance  # so that thousands of sensors cannot break the factor
+        self.noise_variance, self.residual = self.sensors.nugget + rounding + noise**2, y - self.sensors.mean
         self.factor = torch.linalg.cholesky(kernel(self.sensors, self.sensors) + self.noise_variance.diag())
 
     def whiten(self, values: Float[Tensor, "sensors n"]) -> Float[Tensor, "sensors n"]:
