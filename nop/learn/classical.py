@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Family', 'SHAPES', 'GridGaussian', 'ordinary_kriging', 'pod', 'tuned']
 
-# %% ../../nbs/learn/10_classical.ipynb #1f236fb4
+# %% ../../nbs/learn/10_classical.ipynb #b9b9aa5a
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
 
 import torch
 from jaxtyping import Float
@@ -22,8 +22,9 @@ from .tasks import Episode, Scale, Tasks
 from ..nn.gaussian_field import squared_distance
 from ..nn.inputs import Output, points
 
-# %% ../../nbs/learn/10_classical.ipynb #467641be
-class GridGaussian(NamedTuple):
+# %% ../../nbs/learn/10_classical.ipynb #f49dccb6
+@dataclass(frozen=True)
+class GridGaussian:
     "A Gaussian over the grid's points. `scale` multiplies its spread."
 
     mean: Float[Tensor, " points"]
@@ -83,7 +84,7 @@ def pod(tasks: Tasks) -> Iterator[Family]:
 
     return (partial(family, start) for start in (0, 2))
 
-# %% ../../nbs/learn/10_classical.ipynb #af16143c
+# %% ../../nbs/learn/10_classical.ipynb #20ab0d88
 def _descend(family: Family, batches: Sequence[Episode], scale: Scale) -> tuple[float, GridGaussian]:
     @cache
     def error(steps: tuple[int, int]) -> float:
@@ -99,4 +100,4 @@ def _descend(family: Family, batches: Sequence[Episode], scale: Scale) -> tuple[
 def tuned(families: Iterator[Family], batches: Sequence[Episode], scale: Scale) -> GridGaussian:
     "The best member of the families on these episodes."
     best = min((_descend(family, batches, scale) for family in families), key=lambda found: found[0])[1]
-    return best._replace(scale=inflation(best, batches))
+    return replace(best, scale=inflation(best, batches))
