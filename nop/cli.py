@@ -15,14 +15,14 @@ from typing import Any
 
 import nop
 
-# %% ../nbs/cli.ipynb #aa799712
+# %% ../nbs/cli.ipynb #8b6f15c7
 EXTRAS = {"paper": ("papermill", "ipykernel", "seaborn", "tabulate", "filelock", "psutil"), "dask": ("distributed",)}
 
 
 def require(extra: str) -> None:
     "Raise unless an extra is installed."
     if missing := [module for module in EXTRAS[extra] if not find_spec(module)]:
-        raise ImportError(f'This needs {", ".join(missing)}. In a clone of the project, run: pip install ".[{extra}]"')
+        raise ImportError(f'This needs {", ".join(missing)}. Run: pip install "neural-operator-processes[{extra}]"')
 
 # %% ../nbs/cli.ipynb #a7779fbc
 def _paper(args: argparse.Namespace) -> None:

@@ -36,7 +36,7 @@ def check_size(what: str, values: int, advice: str) -> None:
     if values > MAX_VALUES:
         raise Refusal(f"{what} has {values:,} values, and the limit is {MAX_VALUES:,}. {advice}")
 
-# %% ../../nbs/data/12_formats.ipynb #0f2ab294
+# %% ../../nbs/data/12_formats.ipynb #8d4f69ec
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     try:
@@ -44,7 +44,9 @@ def reading(path: Path) -> Iterator[None]:
     except Refusal:
         raise
     except ImportError as error:
-        raise ImportError(f'Reading {path.name} needs {error.name}. Install it with: pip install ".[files]"') from None
+        raise ImportError(
+            f'Reading {path.name} needs {error.name}. Run: pip install "neural-operator-processes[files]"'
+        ) from None
     except MemoryError:
         raise Refusal(f"{path.name} does not fit in this machine's memory. Take a part of it with select.") from None
     except Exception as error:

@@ -31,13 +31,13 @@ class Decoded(NamedTuple):
     warped: Float[Tensor, "batch points dim"]
     hidden: Float[Tensor, "batch points width"]
 
-# %% ../../nbs/nn/11_kriging/05_prior_network.ipynb #688389e7
+# %% ../../nbs/nn/11_kriging/05_prior_network.ipynb #6f26960f
 class PriorNetwork(nn.Module):
     "A residual operator decoder on the position, the inputs at several scales, and the training mean and spread."
 
     def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
         super().__init__()
-        self.boundary, dim = config.boundary, len(grid.shape)
+        self.boundary, self.shape, dim = config.boundary, grid.shape, len(grid.shape)
         walls, channels = boundary_features(grid).shape[1] * config.boundary, inputs * (1 + len(BLURS) * (1 + dim))
         self.lift = mlp(2 * dim + walls + channels + 2, config.width, config.width)
         self.trust = nn.Parameter(torch.tensor(1 / PACE))  # in the training mean
@@ -54,7 +54,7 @@ class PriorNetwork(nn.Module):
         x, (mean, spread) = points(grid, a.device).expand(len(a), -1, -1), climate.split(1, -1)
         phase = x * a.new_tensor([2 * math.pi if wraps else math.pi for wraps in grid.periodic])
         walls = [boundary_features(grid, a.device).expand(len(a), -1, -1)] * self.boundary
-        a = with_blurs(grid, a) if a.shape[-1] else a
+        a = with_blurs(grid, a, self.shape) if a.shape[-1] else a
         hidden = self.lift(torch.cat([phase.sin(), phase.cos(), *walls, a, mean, spread / 4], -1))
         if not a.shape[-1]:
             return Decoded(PACE * self.trust * mean[..., 0], torch.ones_like(mean), x, hidden.float())

@@ -35,27 +35,31 @@ def waves(
     squares = reduce(lambda k, m: (k[:, None] + m).flatten(), [(kappa / math.pi).square() for kappa in kappas])
     return products * (1 + squares / 2) ** -1.5
 
-# %% ../../nbs/nn/11_kriging/04_waves.ipynb #a3a75960
+# %% ../../nbs/nn/11_kriging/04_waves.ipynb #1e2bdec0
 BLURS = (0.02, 0.04, 0.08, 0.16, 0.32)  # as shares of the domain
 FASTEST = 48  # waves on each axis; the least blur leaves 1% of the last
 
 
 @lru_cache(maxsize=16)
-def _filters(grid: Grid, device: torch.device) -> list[tuple[Tensor, Tensor]]:
+def _filters(grid: Grid, trained: tuple[int, ...], device: torch.device) -> list[tuple[Tensor, Tensor]]:
     "For each axis: the matrix from values to the waves' weights, and those back to each blur and each slope."
     pairs, sigma, dim = [], torch.tensor(BLURS)[:, None, None], len(grid.shape)
     for i, (n, wraps) in enumerate(zip(grid.shape, grid.periodic, strict=True)):
-        phase, kappa = _phases(grid.axis(i).float(), wraps, min(FASTEST, n))
+        centres = (torch.arange(n) + 0.5) / n  # the cosines are orthogonal on these, and not on a shifted grid
+        x = grid.axis(i).float() if wraps else centres if grid.step[i] > 0 else 1 - centres
+        phase, kappa = _phases(x, wraps, min(FASTEST, n, trained[i]))
         damping = (-(sigma * kappa).square() / 2).exp()
         blur, slope = damping * phase.cos(), -2 * sigma * kappa * damping * phase.sin()
         back = torch.cat([slope if axis == i else blur for axis in range(-1, dim)])
         pairs.append(((phase.cos() * (1 + (kappa > 0)) / n).T.to(device), back.to(device)))
     return pairs
 
-# %% ../../nbs/nn/11_kriging/04_waves.ipynb #85feb743
-def with_blurs(grid: Grid, a: Float[Tensor, "batch points inputs"]) -> Float[Tensor, "batch points channels"]:
-    "The inputs, then their blurs, then the blurs' slopes along each axis."
-    filters, weights = _filters(grid, a.device), a.mT.unflatten(2, grid.shape)
+# %% ../../nbs/nn/11_kriging/04_waves.ipynb #154858b0
+def with_blurs(
+    grid: Grid, a: Float[Tensor, "batch points inputs"], trained: tuple[int, ...]
+) -> Float[Tensor, "batch points channels"]:
+    "The inputs, then their blurs, then the blurs' slopes along each axis. `trained` is the training grid's shape."
+    filters, weights = _filters(grid, trained, a.device), a.mT.unflatten(2, grid.shape)
     with torch.autocast(a.device.type, enabled=False):
         for forward, _ in filters:
             weights = torch.tensordot(weights, forward, ([2], [1]))

@@ -107,7 +107,7 @@ def _unreported() -> list[Cell]:
     ]
     return exact + heat_map + control
 
-# %% ../../nbs/paper/11_cells.ipynb #02ba34ae
+# %% ../../nbs/paper/11_cells.ipynb #a9d0e1f0
 COMPARED = ("knop", "danop", "panop-he", "convcnp", "ordinary-kriging", "pod", "exact")
 
 
@@ -125,10 +125,10 @@ def _beyond() -> list[Cell]:
         *_scored("beyond", **new, test_budget=MAIN_COUNTS, metric=("rel_l2", "crps", "nll", "coverage", "width")),
         *_scored("beyond_counts", **new, test_budget=SWEEP),
         *_scored("beyond_counts", benchmark=papers, model=["knop"], test_budget=SWEEP),
-        *_scored("beyond_layouts", **new, test_budget=[32], test_layout=["uniform", "clustered"]),
         *_scored(
             "beyond_layouts", **new | {"model": ["knop"]}, test_budget=[PLACED], test_layout=["uniform", "placed"]
         ),
+        *_scored("beyond_layouts", **new, test_budget=[32], test_layout=["uniform", "clustered"]),
         *_scored("beyond_coverage", **knop, test_layout=["uniform", "clustered"]),
         *_scored("beyond_coverage", **knop, grid=["regions"]),
         *_scored("beyond_paper", benchmark=papers, model=("fno", "dnop", "danop", "panop-he", "knop", "exact")),

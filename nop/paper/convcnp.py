@@ -49,10 +49,10 @@ class ConvCNP(nn.Module):
         found = self.model([(x, self.masked(u, mask)), (axes, known)], axes)  # the padding stands in for no sensors
         return Output(found.mean.flatten(2).mT[None], found.var.sqrt().flatten(2).mT[None])
 
-# %% ../../nbs/paper/03_convcnp.ipynb #cd67b619
+# %% ../../nbs/paper/03_convcnp.ipynb #45cf3d4f
 def build_peer(config: PeerConfig, grid: Grid, inputs: int, seed: int) -> Any:
     if not has_peer():
-        raise ImportError('The ConvCNP needs neuralprocesses. In a clone of the project, run: pip install ".[peers]"')
+        raise ImportError('The ConvCNP needs neuralprocesses. Run: pip install "neural-operator-processes[peers]"')
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         return ConvCNP(config, grid, inputs)

@@ -27,7 +27,7 @@ def score(record: Record, cell: Cell) -> float:
         return scores["mc_nll_per_point"] * PAPER_POINTS[SOURCES[cell.benchmark].dim]
     return scores[cell.metric]
 
-# %% ../../nbs/paper/16_results.ipynb #e97c6f98
+# %% ../../nbs/paper/16_results.ipynb #f164e4a4
 def sensor_note(profile: str, cells: Sequence[Cell]) -> str:
     "The numbers of sensors behind some cells, and the shares of the grid that they observe."
     counts: dict[str, dict[tuple[int, int, int], None]] = {}
@@ -36,13 +36,12 @@ def sensor_note(profile: str, cells: Sequence[Cell]) -> str:
         points = (run.data.grid * (1 + case.fine)) ** SOURCES[run.benchmark].dim
         if case.budget[1]:
             counts.setdefault(name(run.benchmark), {})[points, *case.budget] = None
+    if all(cell.test_budget.isdecimal() for cell in cells):  # the table itself gives the counts
+        return f"Grid points: {'; '.join(f'{benchmark} {min(found)[0]:,}' for benchmark, found in counts.items())}."
     parts = [
         f"{benchmark} "
         + ", ".join(
-            f"{low}–{high} of {n:,} ({100 * low / n:.3g}–{100 * high / n:.3g}%)"
-            if low < high
-            else f"{low} of {n:,} ({100 * low / n:.3g}%)"
-            for n, low, high in sorted(found)
+            f"{low}–{high} of {n:,} ({100 * low / n:.3g}–{100 * high / n:.3g}%)" for n, low, high in sorted(found)
         )
         for benchmark, found in counts.items()
     ]

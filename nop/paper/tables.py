@@ -67,17 +67,18 @@ def printed(mean: float, std: float | None, reported: str, form: str) -> Entry:
     ours = " ± ".join(format(number, form) for number in (mean, std) if number is not None)
     return Entry(ours.replace("-", "−"), reported.replace("-", "−"))
 
-# %% ../../nbs/paper/19_tables.ipynb #1032744b
+# %% ../../nbs/paper/19_tables.ipynb #503a3207
 def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> Sheet:
-    table, found = TABLES[label], list(values)
+    table, found, beyond = TABLES[label], list(values), label.startswith("beyond")
     fields, columns = table.rows.split(), list(dict.fromkeys(_label(cell, table.columns) for cell in found))
     grid: dict[tuple[str, ...], dict[str, Entry]] = {}
     for cell in _in_order(found, fields):
         row = grid.setdefault(tuple(_label(cell, field) for field in fields), {})
         reported = f"{int(cell.reported):,}" if cell.metric == "parameters" else cell.reported
         mean, std = fmean(values[cell]), spread(values[cell])
-        tiny = label.startswith("beyond") and 0 < mean < 10 * 10.0 ** -int(METRICS[cell.metric][1][1])
-        row[_label(cell, table.columns)] = printed(mean, std, reported, ".1e" if tiny else METRICS[cell.metric][1])
+        form = METRICS[cell.metric][1]
+        tiny = beyond and cell.metric != "nll" and len(format(mean, form).lstrip("0.")) < 2  # one digit would be left
+        row[_label(cell, table.columns)] = printed(mean, std, reported, ".1e" if tiny else form)
     if any(cell.reported for cell in found):
         notes = [*notes, "In brackets: the paper's mean of 4 seeds, on its authors' data."]
     if len(values[found[0]]) > 1:
@@ -86,7 +87,7 @@ def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str])
     rows: list[list[str | Entry]] = [
         [*stub, *(row.get(column, Entry("")) for column in columns)] for stub, row in grid.items()
     ]
-    header = [field.replace("_", " ") for field in fields] + columns
+    header = ["sensors" if field == "test_budget" and beyond else field.replace("_", " ") for field in fields] + columns
     return Sheet(label, table.caption, header, rows, len(fields), notes)
 
 # %% ../../nbs/paper/19_tables.ipynb #0ccbc845
