@@ -53,10 +53,12 @@ export: $(VENV)/.has-dev ## write nop/ again from the notebooks
 	find nop -name '*.py' -delete
 	"$(BIN)/nbdev-export"
 
-# nbdev writes its site's configuration among the notebooks, so it gets a copy of them.
+# nbdev writes its site's configuration among the notebooks, so it gets a copy of them, with the results inside.
 docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
 	@command -v quarto >/dev/null || { echo "make docs needs Quarto: https://quarto.org" >&2; exit 1; }
 	rm -rf build/site && mkdir -p build/site && cp -R nbs nop pyproject.toml settings.ini build/site
+	cp -R tables figures build/site/nbs && cd build/site/nbs && rm -r tables/runs && mv tables/README.md tables/index.md \
+		&& perl -pi -e 's{\]\(\.\./\.\./(tables|figures)/}{](../$$1/}g' manual/*.ipynb
 	cd build/site && PATH="$(BIN):$$PATH" nbdev-docs
 
 # One stamp for each extra. torch goes first and pinned, since it is the version that made the records.

@@ -17,7 +17,7 @@ from .records import Record, records_folder
 from .runs import Run, check_tags
 from .settings import root, words
 
-# %% ../../nbs/paper/13_experiment.ipynb #4c3c82fa
+# %% ../../nbs/paper/13_experiment.ipynb #02eadfbe
 def _checked_runs(benchmark: str, seed: Any, profile: str, ids: Any, overrides: Any) -> list[Run]:
     check_tags()
     number, *others = parse_seeds(seed)
@@ -25,7 +25,8 @@ def _checked_runs(benchmark: str, seed: Any, profile: str, ids: Any, overrides: 
         raise ValueError(f"An experiment has one seed, not '{seed}'. Run it once for each.")
     names, changes = main_runs(benchmark) if ids is None else words(ids), parse_overrides(overrides)
     if not names:
-        raise ValueError("runs is empty. Name some, such as 'dnop,danop/low/clustered', or leave it out.")
+        cause = f"No table has runs on {benchmark}" if ids is None else "runs is empty"
+        raise ValueError(f"{cause}. Name some, such as 'dnop,danop/low/clustered'.")
     runs = [Run.of(profile, benchmark, number, name, changes) for name in names]
     return list({run.key: run for run in runs}.values())  # making a key resolves, and so checks, the settings
 
