@@ -47,7 +47,7 @@ bench: $(VENV)/.has-paper $(VENV)/.has-peers ## time the decoder against its pee
 	JUPYTER_PATH="$(BIN)/../share/jupyter" "$(BIN)/papermill" --log-output nbs/experiments/speed.ipynb build/notebooks/speed.ipynb
 
 lab: $(VENV)/.has-lab ## open the notebooks in JupyterLab
-	PATH="$(BIN):$$PATH" "$(BIN)/jupyter-lab" nbs/index.ipynb
+	PATH="$(BIN):$$PATH" "$(BIN)/jupyter-lab" --notebook-dir=. nbs/index.ipynb
 
 export: $(VENV)/.has-dev ## write nop/ again from the notebooks
 	find nop -name '*.py' -delete

@@ -20,7 +20,7 @@ from .results import Results
 from .runs import SWEEP, models
 from ..use.style import TRUTH, colour
 
-# %% ../../nbs/paper/24_beyond_figures.ipynb #9b3d2321
+# %% ../../nbs/paper/24_beyond_figures.ipynb #e2a7c4dc
 def _compared(results: Results, benchmark: str) -> dict[str, list[Record]]:
     return {m: found for m in COMPARED if m in models(benchmark) and (found := results.of(Cell("", benchmark, m)))}
 
@@ -37,6 +37,7 @@ def _by_count(ax: Axes, records: list[Record], metric: str) -> None:
     _draw_seeds(ax, SWEEP, values, records[0].run.model)
     ax.set_xscale("symlog", linthresh=2, linscale=0.3)
     ax.set_xticks(SWEEP, map(str, SWEEP))
+    ax.set_xticks([], minor=True)
     ax.set(xlabel="sensors", xlim=(-0.3, 600), title=name(records[0].benchmark))
 
 # %% ../../nbs/paper/24_beyond_figures.ipynb #01d75013
