@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Family', 'SHAPES', 'GridGaussian', 'ordinary_kriging', 'pod', 'tuned']
 
-# %% ../../nbs/learn/10_classical.ipynb #b9b9aa5a
+# %% ../../nbs/learn/10_classical.ipynb #c57c6e38
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 
@@ -69,10 +69,10 @@ def ordinary_kriging(tasks: Tasks) -> Iterator[Family]:
 
     return (partial(family, shape, centre) for shape in SHAPES for centre in (0 * mean, mean))
 
-# %% ../../nbs/learn/10_classical.ipynb #4496a434
+# %% ../../nbs/learn/10_classical.ipynb #3e7b1994
 def pod(tasks: Tasks) -> Iterator[Family]:
     u = tasks.u[..., 0].double()
-    values, vectors = torch.linalg.eigh(u.T.cov())
+    mean, (values, vectors) = u.mean(0), torch.linalg.eigh(u.T.cov())
 
     @lru_cache(maxsize=4)
     def covariance(halvings: int) -> Tensor:
@@ -80,11 +80,11 @@ def pod(tasks: Tasks) -> Iterator[Family]:
         return vectors[:, -rank:] * values[-rank:].clamp(min=0) @ vectors[:, -rank:].T
 
     def family(start: int, i: int, j: int) -> GridGaussian:
-        return GridGaussian(u.mean(0), covariance(start + i), 10 ** max(-13, j / 2 - 4), ordinary=False)
+        return GridGaussian(mean, covariance(start + i), 10 ** max(-13, j / 2 - 4), ordinary=False)
 
     return (partial(family, start) for start in (0, 2))
 
-# %% ../../nbs/learn/10_classical.ipynb #20ab0d88
+# %% ../../nbs/learn/10_classical.ipynb #a2b9e137
 def _descend(family: Family, batches: Sequence[Episode], scale: Scale) -> tuple[float, GridGaussian]:
     @cache
     def error(steps: tuple[int, int]) -> float:
@@ -97,7 +97,7 @@ def _descend(family: Family, batches: Sequence[Episode], scale: Scale) -> tuple[
     return error(here), family(*here)
 
 
-def tuned(families: Iterator[Family], batches: Sequence[Episode], scale: Scale) -> GridGaussian:
+def tuned(families: Iterable[Family], batches: Sequence[Episode], scale: Scale) -> GridGaussian:
     "The best member of the families on these episodes."
     best = min((_descend(family, batches, scale) for family in families), key=lambda found: found[0])[1]
     return replace(best, scale=inflation(best, batches))

@@ -79,7 +79,7 @@ def study_seeds(study: str, profile: str, seeds: Any = None) -> tuple[int, ...]:
     listed = listed_seeds(profile, choose("study", study, STUDIES))
     return parse_seeds(listed if seeds is None else seeds)
 
-# %% ../../nbs/paper/12_catalog.ipynb #d1819cb2
+# %% ../../nbs/paper/12_catalog.ipynb #82eb3064
 def study_runs(study: str, profile: str, seeds: Any = None) -> list[Run]:
     "The runs whose records a study reads, seed by seed."
     runs, chosen = [], study_seeds(study, profile, seeds)
@@ -101,10 +101,10 @@ def cost_runs(profile: str) -> list[Run]:
 
 def main_runs(benchmark: str) -> list[str]:
     "The ids of the main text's runs on a benchmark; on one beyond the paper, those of `beyond`."
-    if choose("benchmark", benchmark, SOURCES) in BEYOND:
-        return [run.id for run in study_runs("beyond", "cpu", 0) if run.benchmark == benchmark and not run.optional]
-    main = cells(*(table for name, study in STUDIES.items() if name.startswith("main_") for table in study.tables))
-    return list(dict.fromkeys(cell.run("cpu", 0).id for cell in main if cell.benchmark == benchmark))
+    prefix = "beyond" if choose("benchmark", benchmark, SOURCES) in BEYOND else "main_"
+    main = cells(*(table for name, study in STUDIES.items() if name.startswith(prefix) for table in study.tables))
+    runs = dict.fromkeys(cell.run("cpu", 0) for cell in main if cell.benchmark == benchmark)
+    return [run.id for run in runs if not run.optional]
 
 # %% ../../nbs/paper/12_catalog.ipynb #ebf54442
 def outputs(profile: str) -> tuple[Path, Path]:

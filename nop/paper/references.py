@@ -40,7 +40,7 @@ def exact_predictor(data: Benchmark, scale: Scale) -> Predictor:
 
     return predict
 
-# %% ../../nbs/paper/07_references.ipynb #ce7af08a
+# %% ../../nbs/paper/07_references.ipynb #3ceb2869
 def reference(run: Run, tasks: Tasks, val: Tasks) -> Callable[[Scenario], Predictor]:
     "The reference that a run names, as a predictor for each scenario."
     if run.model == "exact":
@@ -51,6 +51,6 @@ def reference(run: Run, tasks: Tasks, val: Tasks) -> Callable[[Scenario], Predic
     @cache
     def tuned_for(case: Scenario) -> Predictor:
         some = val.take(torch.arange(min(len(val), 96, max(16, 4096 // max(1, case.budget[1])))))
-        return tuned(iter(families), list(fixed_episodes(some, case.budget, case.layout, seed=1)), val.scale)
+        return tuned(families, list(fixed_episodes(some, case.budget, case.layout, seed=1)), val.scale)
 
     return tuned_for
