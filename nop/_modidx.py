@@ -428,6 +428,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'nop.paper.cells.Cell.seedless': ('paper/cells.html#cell.seedless', 'nop/paper/cells.py'),
                                  'nop.paper.cells._all_cells': ('paper/cells.html#_all_cells', 'nop/paper/cells.py'),
                                  'nop.paper.cells._beyond': ('paper/cells.html#_beyond', 'nop/paper/cells.py'),
+                                 'nop.paper.cells._has_value': ('paper/cells.html#_has_value', 'nop/paper/cells.py'),
                                  'nop.paper.cells._scored': ('paper/cells.html#_scored', 'nop/paper/cells.py'),
                                  'nop.paper.cells._unreported': ('paper/cells.html#_unreported', 'nop/paper/cells.py'),
                                  'nop.paper.cells.cells': ('paper/cells.html#cells', 'nop/paper/cells.py'),

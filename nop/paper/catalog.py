@@ -79,7 +79,7 @@ def study_seeds(study: str, profile: str, seeds: Any = None) -> tuple[int, ...]:
     listed = listed_seeds(profile, choose("study", study, STUDIES))
     return parse_seeds(listed if seeds is None else seeds)
 
-# %% ../../nbs/paper/12_catalog.ipynb #82eb3064
+# %% ../../nbs/paper/12_catalog.ipynb #2e00193b
 def study_runs(study: str, profile: str, seeds: Any = None) -> list[Run]:
     "The runs whose records a study reads, seed by seed."
     runs, chosen = [], study_seeds(study, profile, seeds)
@@ -94,9 +94,10 @@ def study_runs(study: str, profile: str, seeds: Any = None) -> list[Run]:
     return sorted(dict.fromkeys(runs), key=lambda run: run.seed)
 
 
-def cost_runs(profile: str) -> list[Run]:
-    "The runs whose cost is measured."
-    return list(dict.fromkeys(cell.run(profile, 0) for cell in cells(*STUDIES["cost"].tables)))
+def cost_runs(profile: str, seeds: Any = None) -> list[Run]:
+    "The runs whose cost is measured, seed by seed."
+    chosen, found = study_seeds("cost", profile, seeds), cells(*STUDIES["cost"].tables)
+    return list(dict.fromkeys(cell.run(profile, seed) for seed in chosen for cell in found))
 
 
 def main_runs(benchmark: str) -> list[str]:

@@ -54,7 +54,7 @@ def name(key: str) -> str:
     "A benchmark, a model, a trunk or a head, as it is printed."
     return _NAMES.get(key, key.upper())
 
-# %% ../../nbs/paper/11_cells.ipynb #549d7ac3
+# %% ../../nbs/paper/11_cells.ipynb #f9cf9a20
 class Cell(NamedTuple):
     "One number's labels, and the paper's value as it is printed there."
 
@@ -82,7 +82,7 @@ class Cell(NamedTuple):
     @property
     def seedless(self) -> bool:
         "A reference beyond the paper is slow to score and the same in every seed, so it has one record."
-        return self.benchmark in BEYOND and self.model in ("exact", "ordinary-kriging", "pod")
+        return self.benchmark in BEYOND and Run("smoke", self.benchmark, 0, self.model).variant is None
 
     @property
     def scenario(self) -> str:
@@ -107,15 +107,20 @@ def _unreported() -> list[Cell]:
     ]
     return exact + heat_map + control
 
-# %% ../../nbs/paper/11_cells.ipynb #a9d0e1f0
+# %% ../../nbs/paper/11_cells.ipynb #33ada563
 COMPARED = ("knop", "danop", "panop-he", "convcnp", "ordinary-kriging", "pod", "exact")
+
+
+def _has_value(cell: Cell) -> bool:
+    run = cell.run("smoke", 0)
+    has_spread = run.variant is None or run.variant.probabilistic
+    return cell.scenario in scenarios(run) and (has_spread or cell.metric in ("rel_l2", "crps"))
 
 
 def _scored(table: str, **labels: Sequence[object]) -> list[Cell]:
     found = [Cell(table, **dict(zip(labels, map(str, values), strict=True))) for values in product(*labels.values())]
     possible = [cell for cell in found if cell.model in models(cell.benchmark)]
-    spreadless = [cell for cell in possible if cell.model == "danop" and cell.metric not in ("rel_l2", "crps")]
-    return [cell for cell in possible if cell not in spreadless and cell.scenario in scenarios(cell.run("smoke", 0))]
+    return [cell for cell in possible if _has_value(cell)]
 
 
 def _beyond() -> list[Cell]:

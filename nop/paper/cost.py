@@ -50,9 +50,10 @@ def measure(run: Run, tasks: Tasks) -> dict[str, Any]:
         "machine": describe(device, config.precision),
     }
 
-# %% ../../nbs/paper/41_cost.ipynb #0a27f9e2
+# %% ../../nbs/paper/41_cost.ipynb #ecbca81f
 def _path(run: Run) -> Path:
-    return records_folder(run.profile) / run.profile / "cost" / f"{run.benchmark}_{run.model}.json"
+    name = f"{run.benchmark}_{run.model}" + f"_seed{run.seed}" * (run.seed > 0)
+    return records_folder(run.profile) / run.profile / "cost" / f"{name}.json"
 
 
 def _measure_fields(run: Run, fields: Any) -> dict[str, Any]:

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['write_cost_table']
 
-# %% ../../nbs/paper/20_cost_table.ipynb #e6a72c20
+# %% ../../nbs/paper/20_cost_table.ipynb #8af96553
 from collections.abc import Mapping
 from typing import Any
 
-from .catalog import STUDIES, cost_runs
+from .catalog import STUDIES, cost_runs, study_seeds
 from .cells import cells, name
 from .cost import find_cost
 from .results import provenance, sensor_note
@@ -25,17 +25,18 @@ def _conditions(costs: Mapping[Run, Mapping[str, Any]]) -> list[str]:
         "The paper measured its own model sizes on an NVIDIA GH200, so only ratios between models compare.",
     ]
 
-# %% ../../nbs/paper/20_cost_table.ipynb #c13f49c1
-def write_cost_table(profile: str) -> str:
+# %% ../../nbs/paper/20_cost_table.ipynb #d37da413
+def write_cost_table(profile: str, seeds: Any = None) -> str:
     "Write the cost table, and return its Markdown."
-    costs = {}
-    for run in cost_runs(profile):
+    costs, chosen = {}, study_seeds("cost", profile, seeds)
+    for run in cost_runs(profile, seeds):
         if (cost := find_cost(run)) is None:
             raise FileNotFoundError(
-                f"The run [{run}] has no current cost record. Measure with: make paper PROFILE={profile} ONLY=cost"
+                f"The run [{run}] has no current cost record. "
+                f"Measure with: make paper PROFILE={profile} ONLY=cost SEEDS={','.join(map(str, chosen))}"
             )
         costs[run] = cost
     (label,) = STUDIES["cost"].tables
-    values = {cell: [float(costs[cell.run(profile, 0)][cell.metric])] for cell in cells(label)}
-    notes = [provenance(profile, [0]), sensor_note(profile, cells(label)), *_conditions(costs)]
+    values = {cell: [float(costs[cell.run(profile, seed)][cell.metric]) for seed in chosen] for cell in cells(label)}
+    notes = [provenance(profile, chosen), sensor_note(profile, cells(label)), *_conditions(costs)]
     return write_values(label, profile, values, notes)

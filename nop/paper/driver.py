@@ -45,18 +45,18 @@ def execute_studies(names: Sequence[str], profile: str, seeds: Any, workers: int
                 bar.update()
     return failures
 
-# %% ../../nbs/paper/36_driver.ipynb #3474c934
-def _measure_costs(plan: Plan, profile: str, fresh: bool) -> bool:
+# %% ../../nbs/paper/36_driver.ipynb #403157a7
+def _measure_costs(plan: Plan, profile: str, seeds: Any, fresh: bool) -> bool:
     "Measure what the plan asks for, and tell whether the cost study then has all that it reads."
     if missing := [run for run in plan.costs if fresh or not find_cost(run)]:
         measure_costs(tqdm(missing, desc="Costs", unit="model"))
-    return all(map(find_cost, cost_runs(profile)))
+    return all(map(find_cost, cost_runs(profile, seeds)))
 
 
 def _unrecorded(runs: Sequence[Run]) -> list[Run]:
     return [run for run in runs if not find_record(run, records_folder(run.profile))]
 
-# %% ../../nbs/paper/36_driver.ipynb #cf5db43b
+# %% ../../nbs/paper/36_driver.ipynb #dc9eebb8
 def make_paper(
     profile: str = "cpu",
     *,
@@ -74,7 +74,7 @@ def make_paper(
         failures = train(runs, records_folder(profile), jobs, scheduler, fresh)
         absent = set(_unrecorded(list({run for needed in plan.studies.values() for run in needed})))
         waiting = [name for name, needed in plan.studies.items() if absent.intersection(needed)]
-        if "cost" in plan.studies and not _measure_costs(plan, profile, fresh):
+        if "cost" in plan.studies and not _measure_costs(plan, profile, seeds, fresh):
             waiting.append("cost")
         if waiting:
             waiting += {"overview"} & plan.studies.keys()

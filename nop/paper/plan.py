@@ -55,7 +55,7 @@ def stage(run: Run) -> tuple[int, bool]:
     "Runs start in this order."
     return run.seed, run.id not in main_runs(run.benchmark)
 
-# %% ../../nbs/paper/30_plan.ipynb #9fc2bd44
+# %% ../../nbs/paper/30_plan.ipynb #365d757d
 def make_plan(profile: str, seeds: Any = None, only: Any = None) -> Plan:
     "What `PROFILE`, `SEEDS` and `ONLY` ask for."
     check_tags()
@@ -68,7 +68,7 @@ def make_plan(profile: str, seeds: Any = None, only: Any = None) -> Plan:
     if not chosen.studies and (chosen.benchmarks or chosen.ids):
         studies = {name: runs for name, runs in studies.items() if any(map(chosen.admits, runs))}
     needed = dict.fromkeys(run for runs in studies.values() for run in runs if chosen.admits(run))
-    costs = list(filter(chosen.admits, cost_runs(profile))) if "cost" in studies else []
+    costs = list(filter(chosen.admits, cost_runs(profile, seeds))) if "cost" in studies else []
     if (chosen.benchmarks or chosen.ids) and not needed and not costs:
         raise ValueError(f"No run of the paper fits all of '{only}'. Name less, or train another run with `nop run`.")
     for run in (*needed, *costs):

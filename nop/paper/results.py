@@ -55,7 +55,7 @@ def provenance(profile: str, seeds: Sequence[int] = ()) -> str:
         text += f", {len(seeds)} seed{'s' * (len(seeds) > 1)} ({', '.join(map(str, seeds))})"
     return text + (". NOT A RESULT: this profile only checks that everything runs." if profile == "smoke" else ".")
 
-# %% ../../nbs/paper/16_results.ipynb #0fab897d
+# %% ../../nbs/paper/16_results.ipynb #fa60ccb9
 @dataclass(frozen=True)
 class Results:
     "The records that a study reads."
@@ -79,7 +79,9 @@ class Results:
 
     def notes(self, cells: Sequence[Cell]) -> list[str]:
         "What a reader of these cells must know."
-        return [provenance(self.profile, self.seeds), sensor_note(self.profile, cells)]
+        once = dict.fromkeys(name(cell.model) for cell in cells if cell.seedless)
+        seedless = [f"Scored once, since no seed changes them: {', '.join(once)}."] if once else []
+        return [provenance(self.profile, self.seeds), *seedless, sensor_note(self.profile, cells)]
 
 # %% ../../nbs/paper/16_results.ipynb #4d5239aa
 def load_results(study: str, profile: str, seeds: Any = None) -> Results:

@@ -67,7 +67,7 @@ def printed(mean: float, std: float | None, reported: str, form: str) -> Entry:
     ours = " ± ".join(format(number, form) for number in (mean, std) if number is not None)
     return Entry(ours.replace("-", "−"), reported.replace("-", "−"))
 
-# %% ../../nbs/paper/19_tables.ipynb #503a3207
+# %% ../../nbs/paper/19_tables.ipynb #33851889
 def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> Sheet:
     table, found, beyond = TABLES[label], list(values), label.startswith("beyond")
     fields, columns = table.rows.split(), list(dict.fromkeys(_label(cell, table.columns) for cell in found))
@@ -78,6 +78,7 @@ def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str])
         mean, std = fmean(values[cell]), spread(values[cell])
         form = METRICS[cell.metric][1]
         tiny = beyond and cell.metric != "nll" and len(format(mean, form).lstrip("0.")) < 2  # one digit would be left
+        std = None if cell.metric == "parameters" else std
         row[_label(cell, table.columns)] = printed(mean, std, reported, ".1e" if tiny else form)
     if any(cell.reported for cell in found):
         notes = [*notes, "In brackets: the paper's mean of 4 seeds, on its authors' data."]
