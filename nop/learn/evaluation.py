@@ -41,12 +41,11 @@ def predict(
         z = prior.mean[None] * (latent == "prior-mean")
     return network.decode(episode.grid, v0, z)
 
-# %% ../../nbs/learn/05_evaluation.ipynb #9aff0a6a
+# %% ../../nbs/learn/05_evaluation.ipynb #457f4497
 def fixed_episodes(tasks: Tasks, budget: tuple[int, int], layout: str = "uniform", seed: int = 0) -> Iterator[Episode]:
     "The episodes on which models are compared."
     batch_size = max(1, min(32, 2**13 // tasks.u.shape[1]))
-    joined = 1 if tasks.u.is_cpu else max(1, 2**18 // (batch_size * tasks.u.shape[1]))
-    return episodes(tasks, budget, layout, batch_size, torch.Generator().manual_seed(seed), joined=joined)
+    return episodes(tasks, budget, layout, batch_size, torch.Generator().manual_seed(seed))
 
 # %% ../../nbs/learn/05_evaluation.ipynb #14b88359
 Predictor = Callable[[Episode], Output]

@@ -65,8 +65,8 @@ def make_optimiser(network: torch.nn.Module, config: TrainConfig) -> torch.optim
         network.parameters(), config.learning_rate, (0.9, 0.99), weight_decay=config.weight_decay, fused=True
     )
 
-# %% ../../nbs/learn/06_optimisation.ipynb #2b62c0b5
-def training_loss(network: Network, episode: Episode, beta: float | Tensor, generator: torch.Generator) -> Tensor:
+# %% ../../nbs/learn/06_optimisation.ipynb #3b55f989
+def training_loss(network: Network, episode: Episode, beta: float, generator: torch.Generator) -> Tensor:
     "The loss that suits the network, averaged over the batch."
     if isinstance(network, Knop):
         return kriging_loss(network, episode, generator)
@@ -78,20 +78,19 @@ def training_loss(network: Network, episode: Episode, beta: float | Tensor, gene
         return relative_l2(output.mean[0], episode.u, episode.targets).mean()
     return joint_nll(output, episode.u, episode.targets).mean() / episode.u.shape[1]
 
-# %% ../../nbs/learn/06_optimisation.ipynb #89316d74
+# %% ../../nbs/learn/06_optimisation.ipynb #8ff8c28c
 def train_step(
     network: Network,
     optimiser: torch.optim.Optimizer,
-    config: TrainConfig,
-    generator: torch.Generator,
     episode: Episode,
-    rate: float | Tensor,
-    beta: float | Tensor,
+    config: TrainConfig,
+    progress: float,
+    generator: torch.Generator,
 ) -> Tensor:
     "Update the weights on one batch. The loss stays on its device, so the host never waits for it."
-    optimiser.param_groups[0]["lr"] = rate
+    optimiser.param_groups[0]["lr"] = config.learning_rate * one_cycle(progress)
     with torch.autocast(episode.u.device.type, torch.bfloat16, enabled=config.precision == "bf16"):
-        loss = training_loss(network, episode, beta, generator)
+        loss = training_loss(network, episode, min(1, progress / config.warmup), generator)
     loss.backward()
     torch.nn.utils.clip_grad_norm_(optimiser.param_groups[0]["params"], config.clip, foreach=True)
     optimiser.step()

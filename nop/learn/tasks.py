@@ -122,7 +122,7 @@ def with_images(tasks: Tasks) -> Tasks:
     a, u, known = (t[:, orders].flatten(0, 1) for t in (tasks.a, tasks.u, tasks.known))
     return replace(tasks, a=a, u=u, known=known, images=len(orders))
 
-# %% ../../nbs/learn/01_tasks.ipynb #6ed6cb30
+# %% ../../nbs/learn/01_tasks.ipynb #bbdfda78
 DRAWN_TOGETHER = 256
 
 
@@ -133,9 +133,8 @@ def episodes(
     batch_size: int,
     generator: torch.Generator,
     shuffle: bool = False,
-    joined: int = 1,
 ) -> Iterator[Episode]:
-    "One pass over the tasks. `joined` batches come as one, with the sensors that they would have had apart."
+    "One pass over the tasks."
     count = len(tasks) // tasks.images
     order = torch.randperm(count, generator=generator) if shuffle else torch.arange(count)
     if tasks.images > 1:
@@ -143,6 +142,5 @@ def episodes(
     known, device = tasks.known.cpu(), tasks.u.device
     for rows in order.split(max(1, DRAWN_TOGETHER // batch_size) * batch_size):
         sensors = draw_sensors(points(tasks.grid), known[rows], budget, layout, generator)
-        parts = (t.to(device).split(joined * batch_size) for t in (rows, *sensors))
-        for batch, index, mask in zip(*parts, strict=True):
+        for batch, index, mask in zip(*(t.to(device).split(batch_size) for t in (rows, *sensors)), strict=True):
             yield tasks.episode(batch, Placement(index, mask))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COST_FORMAT', 'measure', 'measure_costs', 'find_cost']
 
-# %% ../../nbs/paper/41_cost.ipynb #6f2c26b4
+# %% ../../nbs/paper/41_cost.ipynb #11152ee3
 import json
 from collections.abc import Iterable
 from dataclasses import replace
@@ -17,7 +17,6 @@ import torch
 from ..data.files import replacing
 from ..learn.evaluation import predict
 from ..learn.optimisation import choose_device, make_optimiser
-from ..learn.stepping import Stepper
 from ..learn.tasks import Frame, Tasks, episodes
 from ..learn.training import train_epoch
 from ..nn.factory import build, count_parameters
@@ -26,7 +25,7 @@ from .records import records_folder
 from .runs import Run
 from .timing import in_fresh_process, interleaved, peak_mb, seconds
 
-# %% ../../nbs/paper/41_cost.ipynb #138ac9e8
+# %% ../../nbs/paper/41_cost.ipynb #2a3be87c
 COST_FORMAT = 1
 
 
@@ -40,9 +39,9 @@ def measure(run: Run, tasks: Tasks) -> dict[str, Any]:
     episode = next(episodes(tasks, config.n_sensors, config.layout, config.batch_size, generator))
     inference = interleaved({"model": lambda: predict(network, episode, generator)}, rounds=15)["model"]
     cost = {"infer_s_per_batch": inference.median_ms / 1000, "infer_peak_mb": peak_mb(device) - resting}
-    stepper = Stepper(network, make_optimiser(network, config), config)
-    train_epoch(stepper, tasks.take(torch.arange(min(len(tasks), 48))), run.seed, 0)
-    cost["epoch_s"] = seconds(lambda: train_epoch(stepper, tasks, run.seed, 0))
+    optimiser = make_optimiser(network, config)
+    train_epoch(network, optimiser, tasks.take(torch.arange(min(len(tasks), 48))), config, run.seed, 0)
+    cost["epoch_s"] = seconds(lambda: train_epoch(network, optimiser, tasks, config, run.seed, 0))
     cost["train_peak_mb"] = peak_mb(device) - resting
     return {name: float(f"{value:.4g}") for name, value in cost.items()} | {
         "parameters": count_parameters(network),

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['epoch_cost', 'prediction_cost', 'growth_rows']
 
-# %% ../../nbs/paper/44_growth.ipynb #1e36f1ea
+# %% ../../nbs/paper/44_growth.ipynb #f37e19d0
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,23 +13,22 @@ import torch
 
 from ..learn.evaluation import predict
 from ..learn.optimisation import TrainConfig, choose_device, make_optimiser
-from ..learn.stepping import Stepper
 from ..learn.training import train_epoch
 from ..nn.factory import build
 from .machine import tune_process
 from .speed import Size, random_episode, random_tasks
 from .timing import in_fresh_process, peak_mb, seconds
 
-# %% ../../nbs/paper/44_growth.ipynb #9373c8b2
+# %% ../../nbs/paper/44_growth.ipynb #b711d4a0
 def epoch_cost(size: Size, count: int, sensors: int) -> tuple[float, float]:
     "The seconds and megabytes of one training epoch."
     tune_process()
     resting = peak_mb(device := choose_device())
     tasks, config = random_tasks(size.shape, count, device), TrainConfig(n_sensors=(sensors, sensors))
     network = build(size.config("panop-he"), tasks.grid, 1, 0).to(device)
-    stepper = Stepper(network, make_optimiser(network, config), config)
-    train_epoch(stepper, tasks.take(torch.arange(8)), 0, 0)
-    return seconds(lambda: train_epoch(stepper, tasks, 0, 1)), peak_mb(device) - resting
+    optimiser = make_optimiser(network, config)
+    train_epoch(network, optimiser, tasks.take(torch.arange(8)), config, 0, 0)
+    return seconds(lambda: train_epoch(network, optimiser, tasks, config, 0, 1)), peak_mb(device) - resting
 
 # %% ../../nbs/paper/44_growth.ipynb #0870fec9
 def prediction_cost(size: Size, count: int, sensors: int) -> tuple[float, float]:
@@ -39,7 +38,7 @@ def prediction_cost(size: Size, count: int, sensors: int) -> tuple[float, float]
     network = build(size.config("panop-he"), episode.grid, 1, 0).to(device)
     return seconds(lambda: predict(network, episode, torch.Generator())), peak_mb(device) - resting
 
-# %% ../../nbs/paper/44_growth.ipynb #b18df79b
+# %% ../../nbs/paper/44_growth.ipynb #823619f4
 def growth_rows(size: Size, tasks: int, sensors: int, large: Size, large_sensors: int) -> Iterator[dict[str, Any]]:
     "The usual case, each factor of ten alone, and the large prediction."
     wider = size._replace(shape=(2 * size.shape[0], 5 * size.shape[1]))
@@ -52,4 +51,4 @@ def growth_rows(size: Size, tasks: int, sensors: int, large: Size, large_sensors
     ]:
         time, memory = in_fresh_process(cost, *arguments)
         sizes = dict(zip(("size", "tasks", "sensors"), map(str, arguments), strict=True))
-        yield {"case": case, **sizes, "seconds": float(f"{time:.3g}"), "peak_mb": round(memory)}
+        yield {"case": case, **sizes, "seconds": round(time, 2), "peak_mb": round(memory)}

@@ -6,7 +6,7 @@
 __all__ = ['Size', 'Row', 'random_tasks', 'random_episode', 'optimiser_for', 'stepper', 'has_bf16', 'fno_rows', 'sparse_rows',
            'shortest_run', 'trained', 'time_to_error_row']
 
-# %% ../../nbs/paper/43_speed.ipynb #5837cf70
+# %% ../../nbs/paper/43_speed.ipynb #a502a8ee
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -17,8 +17,7 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from ..learn.evaluation import predict
-from ..learn.optimisation import TrainConfig, make_optimiser
-from ..learn.stepping import Stepper
+from ..learn.optimisation import TrainConfig, make_optimiser, train_step
 from ..learn.tasks import Episode, Frame, Scale, Tasks, episodes
 from ..learn.training import train_epoch, validate
 from ..nn.config import ModelConfig
@@ -63,19 +62,17 @@ def random_episode(shape: tuple[int, ...], sensors: int, device: torch.device, b
     tasks = random_tasks(shape, batch, device)
     return next(episodes(tasks, (sensors, sensors), "uniform", batch, torch.Generator().manual_seed(0)))
 
-# %% ../../nbs/paper/43_speed.ipynb #7e1bb573
+# %% ../../nbs/paper/43_speed.ipynb #0f85cad2
 def optimiser_for(network: Any, config: TrainConfig, foreach: bool = False) -> torch.optim.Optimizer:
     if not any(p.is_complex() for p in network.parameters()):
         return make_optimiser(network, config)
     return torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), weight_decay=config.weight_decay, foreach=foreach)
 
 
-def stepper(
-    network: Any, episode: Episode, precision: str = "fp32", foreach: bool = False, replay: bool = True
-) -> Callable[[], object]:
+def stepper(network: Any, episode: Episode, precision: str = "fp32", foreach: bool = False) -> Callable[[], object]:
     config, device = TrainConfig(learning_rate=1e-4, precision=precision), episode.u.device
     optimiser = optimiser_for(network.to(device), config, foreach)
-    return partial(Stepper(network, optimiser, config, replay), episode, 0.5)
+    return partial(train_step, network, optimiser, episode, config, 0.5, torch.Generator(device).manual_seed(0))
 
 # %% ../../nbs/paper/43_speed.ipynb #2e922b97
 def has_bf16(device: torch.device) -> bool:
@@ -84,28 +81,27 @@ def has_bf16(device: torch.device) -> bool:
         return torch.cuda.is_bf16_supported()
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
-# %% ../../nbs/paper/43_speed.ipynb #110f52ae
+# %% ../../nbs/paper/43_speed.ipynb #20a2857f
 def fno_rows(size: Size, device: torch.device, rounds: int) -> Iterator[Row]:
     "The dense FNO's step and inference, against the peer's."
-    episode, config = random_episode(size.shape, 0, device), size.config("fno")
-    side = 1024 if device.type == "cpu" else 8192
-    square = torch.randn(side, side, generator=torch.Generator(device), device=device)
+    episode, config, square = (
+        random_episode(size.shape, 0, device),
+        size.config("fno"),
+        torch.ones(1024, 1024, device=device),
+    )
     ours, peer = partial(build, config, episode.grid, 1, 0), partial(peer_fno, config, episode.grid)
     precisions = ["fp32", "bf16"] if has_bf16(device) else ["fp32"]
     rivals = {name: stepper(ours(), episode, name) for name in precisions}
-    plain = stepper(ours(), episode, replay=False)
-    rivals |= {"plain": plain} if device.type == "cuda" else {}
     rivals |= {name: stepper(peer(), episode, foreach=name == "foreach") for name in ("loop", "foreach")}
     times = interleaved(rivals | {"peak": lambda: square @ square}, rounds)
     with FlopCounterMode(display=False) as counter:
-        plain()
-    rate, peak = counter.get_total_flops() / times["fp32"].median_ms / 1e6, 2 * side**3 / times["peak"].median_ms / 1e6
-    theirs = min(times["loop"], times["foreach"])
+        rivals["fp32"]()
+    rate, peak = counter.get_total_flops() / times["fp32"].median_ms / 1e6, 2 * 1024**3 / times["peak"].median_ms / 1e6
     for name in precisions:
         note = f"{rate:.0f} GFLOP/s, {rate / peak:.0%} of the matmul peak" * (name == "fp32")
-        yield Row(f"FNO training step, {size}", peer_name(), name, times[name], theirs, note)
-    if "plain" in times:
-        yield Row(f"FNO training step with no graph, {size}", peer_name(), "fp32", times["plain"], theirs)
+        yield Row(
+            f"FNO training step, {size}", peer_name(), name, times[name], min(times["loop"], times["foreach"]), note
+        )
 
     networks = {"ours": ours().to(device), "peer": peer().to(device)}
     times = interleaved(
@@ -156,17 +152,17 @@ def shortest_run(
         found = error(config := replace(config, epochs=config.epochs + 1))
     return config, found
 
-# %% ../../nbs/paper/43_speed.ipynb #6b28d274
+# %% ../../nbs/paper/43_speed.ipynb #41d7ea96
 def trained(make: Callable[[], Any], tasks: Tasks, config: TrainConfig) -> Any:
     network = make().to(tasks.u.device)
-    step = Stepper(network, optimiser_for(network, config), config)
+    optimiser = optimiser_for(network, config)
     for epoch in range(config.epochs):
-        train_epoch(step, tasks, 0, epoch)
+        train_epoch(network, optimiser, tasks, config, 0, epoch)
     return network
 
-# %% ../../nbs/paper/43_speed.ipynb #761d8b91
+# %% ../../nbs/paper/43_speed.ipynb #095097b7
 def time_to_error_row(profile: str, target: float, start: int, device: torch.device) -> Row:
-    "The dense FNO on Darcy. The two shortest runs are timed in turns: whole on a GPU, and by one epoch on a CPU."
+    "The dense FNO on Darcy. The two shortest runs' epochs are timed in turns."
     run = Run(profile, "darcy", 0, "fno")
     data = run.data
     tasks, val = (Tasks.of(split, Frame.of(data.train)).to(device) for split in (data.train, data.val))
@@ -175,9 +171,9 @@ def time_to_error_row(profile: str, target: float, start: int, device: torch.dev
         "peer": partial(peer_fno, run.model_config, tasks.grid, pad=True),
     }
     found = {name: shortest_run(make, tasks, val, target, start) for name, make in makers.items()}
-    timed = {name: replace(config, epochs=1) if tasks.u.is_cpu else config for name, (config, _) in found.items()}
-    times = interleaved({name: partial(trained, makers[name], tasks, timed[name]) for name in found}, 3, warmup=0)
-    ours, theirs = (Timing(*(found[name][0].epochs / timed[name].epochs * t for t in times[name])) for name in found)
+    one_epoch = {name: partial(trained, makers[name], tasks, replace(found[name][0], epochs=1)) for name in found}
+    times = interleaved(one_epoch, rounds=3, warmup=0)
+    ours, theirs = (Timing(*(found[name][0].epochs * t for t in times[name])) for name in found)
     note = "; ".join(
         f"{name}: {e:.4f} in {c.epochs} epochs at rate {c.learning_rate:g}" for name, (c, e) in found.items()
     )
