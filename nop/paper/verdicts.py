@@ -48,7 +48,7 @@ def deviations(profile: str) -> dict[str, str]:
         "Navier–Stokes differs alike.",
         "gp": "The paper gives no lengthscales or budgets for the GP tasks, so they are chosen here.",
         "padding": "Bounded axes are padded by a share of the domain, and the forward-normalised DFT is built from "
-        "coordinates, so a model is the same operator on every grid. The paper mentions no padding.",
+        "coordinates, so a Fourier layer is the same operator on every grid. The paper mentions no padding.",
         "floor": "Each benchmark's least predictive standard deviation is chosen on validation tasks. The paper "
         "gives none.",
         "latent": "The latent's encoders have a learned pointwise layer before their mean over the grid.",
