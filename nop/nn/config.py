@@ -70,12 +70,15 @@ class ModelConfig:
     basis: int = 32
     rank: int = 128
     passes: int = 1
+    seamless: bool = False  # a periodic coordinate enters as its sine and cosine
+    locality: float = 0.0  # the middle of the attention heads' first lengthscales, or 0 for no distance term
+    attends: bool = True  # a control turns this off, to zero the attention's output
 
     def __post_init__(self) -> None:
         if self.model not in VARIANTS:
             raise ValueError(f"Unknown model '{self.model}'. Choose from: {', '.join(VARIANTS)}.")
         for name, value in asdict(self).items():
-            if name not in ("model", "boundary") and not value > 0:
+            if not isinstance(value, str | bool) and not (value > 0 or (name, value) == ("locality", 0)):
                 raise ValueError(f"{name} must be positive, not {value}.")
         if self.passes > 2:
             raise ValueError(f"passes must be 1 or 2, not {self.passes}.")
@@ -87,7 +90,7 @@ class ModelConfig:
         return VARIANTS[self.model]
 
     def used(self) -> dict[str, Any]:
-        "The settings that this variant reads."
+        "The settings that this variant reads. One that was added after format 1 counts only once it is changed."
         (family, trunk, _, _), latent = self.variant, self.variant.has_latent
         reads = {
             "modes": family != "deeponet",
@@ -100,5 +103,8 @@ class ModelConfig:
             "basis": family == "kriging",
             "rank": family == "kriging",
             "passes": family == "kriging",
+            "seamless": family == "process" and self.seamless,
+            "locality": trunk in ("attention", "fused") and family == "process" and self.locality,
+            "attends": trunk == "fused" and not self.attends,
         }
         return {name: value for name, value in asdict(self).items() if reads.get(name, True)}

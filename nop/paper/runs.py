@@ -194,7 +194,8 @@ def _resolve(run: Run) -> dict[str, Any]:
     elif run.variant:
         config["model"] = run.model_config.used() | {"version": FAMILY_VERSIONS[run.variant.family]}
     if variant := run.variant:
-        config["train"] = {k: v for k, v in asdict(run.train_config).items() if k != "warmup" or variant.has_latent}
+        reads = {"warmup": variant.has_latent, "optimiser": run.train_config.optimiser != "adamw"}
+        config["train"] = {k: v for k, v in asdict(run.train_config).items() if reads.get(k, True)}
     return config
 
 # %% ../../nbs/paper/04_runs.ipynb #7da821d8
