@@ -6,14 +6,17 @@
 __all__ = ['Fields', 'Model', 'Prediction', 'Sensors', 'benchmark', 'fit', 'load', 'load_fields']
 
 # %% ../nbs/api.ipynb #bd5935dc
+import sys
 from importlib import import_module
+from importlib.abc import SourceLoader
+from importlib.machinery import ModuleSpec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nop.data.fields import Fields as Fields
-    from nop.data.readers import load_fields as load_fields
+    from nop.data.io.readers import load_fields as load_fields
     from nop.data.sensors import Sensors as Sensors
-    from nop.paper.benchmarks import benchmark as benchmark
+    from nop.paper.runs.benchmarks import benchmark as benchmark
     from nop.use.fit import fit as fit
     from nop.use.model import Model as Model
     from nop.use.model import load as load
@@ -27,11 +30,48 @@ _MODULES = {
     "Model": "use.model",
     "Prediction": "use.prediction",
     "Sensors": "data.sensors",
-    "benchmark": "paper.benchmarks",
+    "benchmark": "paper.runs.benchmarks",
     "fit": "use.fit",
     "load": "use.model",
-    "load_fields": "data.readers",
+    "load_fields": "data.io.readers",
 }
+
+# %% ../nbs/api.ipynb #2ca12d1f
+_OLD_NAMES = {
+    "nop.paper.bench": "nop.paper.speed.bench",
+    "nop.paper.catalog": "nop.paper.report.catalog",
+    "nop.paper.cost_table": "nop.paper.speed.cost_table",
+    "nop.paper.document": "nop.paper.report.document",
+    "nop.paper.experiment": "nop.paper.jobs.experiment",
+    "nop.paper.figures": "nop.paper.report.figures",
+    "nop.paper.parameters": "nop.paper.runs.parameters",
+    "nop.paper.previews": "nop.paper.report.previews",
+    "nop.paper.results": "nop.paper.report.results",
+    "nop.paper.settings": "nop.paper.runs.settings",
+    "nop.paper.tables": "nop.paper.report.tables",
+    "nop.paper.verdicts": "nop.paper.report.verdicts",
+    "nop.use.files": "nop.use.commands",
+}
+
+
+class _OldName(SourceLoader):
+    "Finds a module that has moved, as a scrap of source that runs or becomes the new one."
+
+    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in _OLD_NAMES else None
+
+    def get_filename(self, name: str) -> str:
+        return _OLD_NAMES[name]
+
+    def get_data(self, new: str) -> bytes:
+        module = f"importlib.import_module('{new}')"
+        return (
+            f"import importlib, runpy, sys\nif __name__ == '__main__': runpy.run_module('{new}', run_name=__name__)\n"
+            f"else: sys.modules[__name__] = {module}"
+        ).encode()
+
+
+sys.meta_path.append(_OldName())
 
 # %% ../nbs/api.ipynb #0a470db7
 def __getattr__(name: str) -> Any:

@@ -33,15 +33,15 @@ def _paper(args: argparse.Namespace) -> None:
         raise ValueError(f"JOBS must be 1 or more, not {args.jobs}.")
     options = {name: getattr(args, name) for name in ("seeds", "only", "jobs", "scheduler")}
     if args.pdf:
-        from nop.paper.document import typeset
+        from nop.paper.report.document import typeset
 
         print(f"Wrote {typeset(args.profile)}")
     elif args.verify:
-        from nop.paper.verify import verify
+        from nop.paper.jobs.verify import verify
 
         verify(args.profile, **options)
     else:
-        from nop.paper.driver import make_paper
+        from nop.paper.jobs.make_paper import make_paper
 
         make_paper(args.profile, fresh=args.fresh, **options)
 
@@ -62,7 +62,7 @@ def _add_paper(commands: Any) -> None:
 
 # %% ../nbs/cli.ipynb #8cba015a
 def _run(args: argparse.Namespace) -> None:
-    from nop.paper.experiment import experiment
+    from nop.paper.jobs.experiment import experiment
 
     for record in experiment(args.benchmark, args.seed, args.profile, args.runs, args.overrides, args.out, args.device):
         print(f"{record.run}: rel_l2 {record.scores['test']['rel_l2']:.4g}, rmse {record.scores['test']['rmse']:.4g}")
@@ -86,8 +86,8 @@ def _options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _fit(args: argparse.Namespace) -> None:
-    from nop.paper.machine import tune_process
-    from nop.use.files import fit_file
+    from nop.paper.runs.machine import tune_process
+    from nop.use.commands import fit_file
 
     tune_process()
     fit_file(**_options(args), progress=sys.stderr.isatty())
@@ -113,7 +113,7 @@ def _add_fit(commands: Any) -> None:
 
 # %% ../nbs/cli.ipynb #30b54163
 def _predict(args: argparse.Namespace) -> None:
-    from nop.use.files import predict_file
+    from nop.use.commands import predict_file
 
     options = _options(args)
     predict_file(nop.load(options.pop("model")), **options)

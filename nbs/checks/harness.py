@@ -16,9 +16,9 @@ import psutil
 import torch
 
 from nop.cli import main
-from nop.paper.execution import checkpoint_path, execute
-from nop.paper.runs import Run
-from nop.paper.settings import asset
+from nop.paper.runs.recording import checkpoint_path, execute
+from nop.paper.runs.run import Run
+from nop.paper.runs.settings import asset
 
 # DANOP trains for long enough to be interrupted, and PNOP-HO diverges.
 CHANGES = "[smoke gp_rbf danop]\nepochs = 200\n[smoke gp_rbf pnop-ho]\nlearning_rate = 1e20\n"

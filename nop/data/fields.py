@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .domain import Array, Axis, default_coords, make_axis, plain_name
+from ..space.axes import Array, Axis, default_coords, make_axis, plain_name
 
 # %% ../../nbs/data/02_fields.ipynb #168a74b2
 def as_array(value: Any, what: str) -> Array:

@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from .domain import Array, Axis, plain_name, unit_positions
 from .fields import as_array
-from .sheets import Sheet, read_text
+from .io.delimited import Sheet, read_text
+from ..space.axes import Array, Axis, plain_name, unit_positions
 
 # %% ../../nbs/data/03_sensors.ipynb #9935eb38
 def as_positions(x: Any, what: str) -> Array:

@@ -13,9 +13,9 @@ from jaxtyping import Bool, Float
 from torch import Tensor
 
 from .tasks import Episode
+from ..models.process import OperatorProcess
 from ..nn.inputs import Output
 from ..nn.latent import Gaussian
-from ..nn.process import OperatorProcess
 
 # %% ../../nbs/learn/02_losses.ipynb #62816dd5
 def relative_l2(

@@ -15,10 +15,11 @@ import torch
 from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
-from ..data.domain import Array, Axis, locate
 from ..data.episodes import Placement, draw_sensors, target_mask
 from ..data.fields import Fields
-from ..nn.inputs import Context, Grid, points
+from ..nn.inputs import Context
+from ..space.axes import Array, Axis, locate
+from ..space.grid import Grid, points
 
 # %% ../../nbs/learn/01_tasks.ipynb #d5f36950
 class Scale(NamedTuple):

@@ -10,8 +10,8 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
-from .inputs import Grid
 from .spectral import FourierLayer
+from ..space.grid import Grid
 
 # %% ../../nbs/nn/03_decoder.ipynb #9d383bf0
 class Decoder(nn.Module):

@@ -10,7 +10,8 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
-from .inputs import Context, Grid
+from .inputs import Context
+from ..space.grid import Grid
 
 # %% ../../nbs/nn/04_setconv.ipynb #c4a45ee4
 EPSILON = 1e-4

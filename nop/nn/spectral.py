@@ -13,7 +13,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor, nn
 
-from .inputs import Grid
+from ..space.grid import Grid
 
 # %% ../../nbs/nn/02_spectral.ipynb #f782bcfb
 PADDED = 1.125  # the period of a bounded axis

@@ -13,17 +13,17 @@ from typing import Any, get_type_hints
 import numpy as np
 import torch
 
-from ..data.domain import Array
 from ..data.fields import Fields
-from ..learn.baselines import gappy_pod, tuned_pod
+from ..gaussian.patterns import statistics
 from ..learn.evaluation import fixed_episodes, predictor
 from ..learn.optimisation import TrainConfig, choose_device
 from ..learn.tasks import Frame, Tasks
 from ..learn.training import train
-from ..nn.climatology import statistics
-from ..nn.config import ModelConfig
-from ..nn.factory import build
-from ..nn.knop import Knop
+from ..models.baselines import gappy_pod, tuned_pod
+from ..models.config import ModelConfig
+from ..models.knop import Knop
+from ..models.table import build
+from ..space.axes import Array
 from .model import Fitted, Model
 from .plausibility import Range
 from .query import check_grid_size

@@ -14,19 +14,20 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..data.domain import Array, Axis, unit_positions
 from ..data.fields import Fields
 from ..data.sensors import Sensors, as_positions
+from ..gaussian.placement import place, thinned
 from ..learn.evaluation import evaluate, fixed_episodes, predictor
 from ..learn.metrics import task_scores
 from ..learn.optimisation import TrainConfig
 from ..learn.tasks import Episode, Frame, Scale, Tasks
-from ..nn.config import ModelConfig
-from ..nn.factory import Network, build
-from ..nn.inputs import Output, points
+from ..models.config import ModelConfig
+from ..models.table import Network, build
+from ..nn.inputs import Output
+from ..space.axes import Array, Axis, unit_positions
+from ..space.grid import points
 from .estimates import Estimate, KrigedEstimate, estimate
 from .model_file import read_model_file, write_model_file
-from .placement import place, thinned
 from .plausibility import Range, check_count, check_inputs, check_readings
 from .prediction import Prediction, missing_share
 from .query import at_time, in_axis_order, one_task

@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from ..data.files import replacing
+from ..data.atomic import replacing
 
 # %% ../../nbs/use/09_model_file.ipynb #c09be71b
 MODEL_FORMAT = 1

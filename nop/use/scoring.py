@@ -16,7 +16,8 @@ from torch import Tensor
 
 from ..learn.evaluation import fixed_episodes
 from ..learn.tasks import Episode, Tasks
-from ..nn.inputs import Context, interpolate, points
+from ..nn.inputs import Context
+from ..space.grid import interpolate, points
 
 # %% ../../nbs/use/08_scoring.ipynb #1c060d13
 MAX_SENSORS = 10_000
