@@ -71,7 +71,8 @@ class _OldName(SourceLoader):
         ).encode()
 
 
-sys.meta_path.append(_OldName())
+if __name__ == "nop":  # and not this notebook
+    sys.meta_path.append(_OldName())
 
 # %% ../nbs/api.ipynb #0a470db7
 def __getattr__(name: str) -> Any:
