@@ -146,6 +146,7 @@ class Fields:
             if given is not u and not isinstance(values, xr.DataArray) and np.shape(values) == given.shape:
                 values = xr.DataArray(as_array(values, what), dims=given.dims)  # so that it is reordered as u was
             self.inputs[str(name)] = _as_input(values, u, self.u.shape, what)
+        self.input_units = {str(k): str(getattr(v, "attrs", {}).get("units", "")) for k, v in inputs.items()}
 
     @property
     def a(self) -> Array | dict[str, Array] | None:

@@ -6,18 +6,20 @@
 __all__ = ['check_output', 'fit_file', 'to_csv', 'predict_file']
 
 # %% ../../nbs/use/12_commands.ipynb #ddf2b059
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import xarray as xr
 
-from ..data.atomic import replacing
+from ..data.atomic import check_writable, replacing
 from ..data.fields import Fields
 from ..data.io.readers import load_fields, read_inputs
-from ..data.sensors import Sensors, read_positions
-from ..space.axes import plain_name
+from ..data.sensors import Sensors, read_places
+from ..space.axes import Array, plain_name
 from .fit import fit
 from .model import Model
 from .prediction import Prediction
@@ -26,12 +28,11 @@ from .query import at_time
 # %% ../../nbs/use/12_commands.ipynb #eeb44700
 def check_output(path: str | Path, suffixes: Sequence[str], inputs: Sequence[str | Path | None]) -> Path:
     path = Path(path)
-    if path.suffix.lower() not in suffixes or path.is_dir():
+    if path.suffix.lower() not in suffixes or os.path.isdir(path):
         raise ValueError(f"The output {path} must be a file that ends in {' or '.join(suffixes)}.")
+    check_writable(path)
     if path.exists() and any(other and Path(other).exists() and path.samefile(other) for other in inputs):
         raise ValueError(f"The output {path} is also an input. Choose another name.")
-    if any(folder.is_file() for folder in path.parents):
-        raise ValueError(f"The output {path} lies under a file, not a folder.")
     return path
 
 # %% ../../nbs/use/12_commands.ipynb #60def651
@@ -75,6 +76,16 @@ def to_csv(table: pd.DataFrame) -> str:
     texts = {name: table[name].map(as_text) for name in table.select_dtypes(exclude=["number", "datetime"])}
     return table.assign(**texts).rename(columns=as_text).to_csv(index=False, lineterminator="\n")
 
+# %% ../../nbs/use/12_commands.ipynb #28fadcf3
+def _labelled(result: xr.Dataset, labels: Mapping[str, Array]) -> xr.Dataset:
+    "The result at some places, with their labels under names that are free and that NetCDF allows."
+    for heading, texts in labels.items():
+        name = re.sub(r"^\W+|[/\x00-\x1f]", "_", heading)
+        while name in result.variables or name in result.dims:
+            name += "_label"
+        result = result.assign({name: ("point", texts)})
+    return result
+
 # %% ../../nbs/use/12_commands.ipynb #4f160d5d
 def _write(result: xr.Dataset, path: Path) -> None:
     with replacing(path) as temporary:
@@ -97,11 +108,12 @@ def predict_file(
     at: Any,
     plot: Any,
     suggest: int,
+    time: Any = None,
 ) -> Prediction:
     "Write the field, or its values at the positions in the file `at`. Draw it, and print where to add sensors."
     out, plot = (
         check_output(out, [".nc", ".csv"], [sensors, a, at]),
-        plot and check_output(plot, [".png", ".pdf", ".svg"], []),
+        plot and check_output(plot, [".png", ".pdf", ".svg"], [sensors, a, at]),
     )
     if select and not a:
         raise ValueError("--select picks a part of the file of inputs, so it needs --a.")
@@ -111,10 +123,11 @@ def predict_file(
             if model.inputs
             else "The model has no input, so leave out --a."
         )
-    readings = Sensors.from_csv(sensors, column=column, noise=noise, like=model)
+    readings = Sensors.from_csv(sensors, column=column, noise=noise, time=time, like=model)
+    places, _, labels = read_places(at, model.axes) if at else (None, None, {})
     inputs = read_inputs(a, model.inputs, select) if a else None
     prediction = model.predict(readings, a=inputs)
-    result = prediction.to_xarray(at=read_positions(at, model.axes)[0] if at else None)
+    result = _labelled(prediction.to_xarray(at=places), labels)
     if suggest:
         latest = inputs if readings.times is None else at_time(inputs, model.axes, readings.times, -1)
         positions = model.suggest_sensors(suggest, a=latest, existing=readings)

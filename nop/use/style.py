@@ -6,7 +6,8 @@
 __all__ = ['TRUTH', 'FIELD', 'SPREAD', 'COLOURS', 'colour', 'style']
 
 # %% ../../nbs/use/01_style.ipynb #18336191
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -60,6 +61,14 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def style() -> AbstractContextManager[None]:
+@contextmanager
+def style() -> Iterator[None]:
     "Draw in the project's style inside a `with` block. The caller's own settings return after it."
-    return mpl.rc_context(_STYLE)
+    # Not `rc_context`, which restores every setting: Jupyter's backend loads with the first figure, and the
+    # interactive mode that it turns on must outlive the block, or no later plot is shown.
+    before = {name: mpl.rcParams[name] for name in _STYLE}
+    mpl.rcParams.update(_STYLE)
+    try:
+        yield
+    finally:
+        mpl.rcParams.update(before)
