@@ -6,7 +6,6 @@
 __all__ = ['check_output', 'fit_file', 'to_csv', 'predict_file']
 
 # %% ../../nbs/use/12_commands.ipynb #ddf2b059
-import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -27,10 +26,9 @@ from .query import at_time
 
 # %% ../../nbs/use/12_commands.ipynb #eeb44700
 def check_output(path: str | Path, suffixes: Sequence[str], inputs: Sequence[str | Path | None]) -> Path:
-    path = Path(path)
-    if path.suffix.lower() not in suffixes or os.path.isdir(path):
+    check_writable(path := Path(path))
+    if path.suffix.lower() not in suffixes or path.is_dir():
         raise ValueError(f"The output {path} must be a file that ends in {' or '.join(suffixes)}.")
-    check_writable(path)
     if path.exists() and any(other and Path(other).exists() and path.samefile(other) for other in inputs):
         raise ValueError(f"The output {path} is also an input. Choose another name.")
     return path
