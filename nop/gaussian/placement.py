@@ -10,7 +10,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from .solver import Posterior
+from .solver import DenseSolver
 
 # %% ../../nbs/gaussian/07_placement.ipynb #a19ea8cb
 MOST_POINTS = 3000  # a larger grid is thinned to this many targets, and as many default candidates
@@ -21,19 +21,19 @@ def thinned(x: Float[Tensor, "n dim"], most: int = MOST_POINTS) -> Float[Tensor,
 
 # %% ../../nbs/gaussian/07_placement.ipynb #ac6492e1
 def place(
-    posterior: Posterior, targets: Float[Tensor, "n dim"], candidates: Float[Tensor, "m dim"], count: int
+    solver: DenseSolver, targets: Float[Tensor, "n dim"], candidates: Float[Tensor, "m dim"], count: int
 ) -> list[int]:
     "The indices of `count` candidates, in the order chosen."
-    t, c = posterior.prior(targets), posterior.prior(candidates)
-    explained = posterior.gain(c)
-    cross = posterior.kernel(t, c) - posterior.gain(t).T @ explained
-    chosen: list[int] = []
+    t, c = (solver.ask(solver.prior.at(x)) for x in (targets, candidates))
+    cross, variance = solver.covariance(t, c), c.variance
+    explained, chosen = cross.new_zeros(0, len(candidates)), list[int]()
     for _ in range(count):
-        variance = (c.variance - explained.square().sum(0)).clamp(min=0) + c.nugget
         fall = torch.linalg.vector_norm(cross, dim=0).square() / variance
         fall[chosen] = -1
         chosen.append(best := int(fall.argmax()))
-        row = posterior.kernel(posterior.prior(candidates[best, None]), c)[0] - explained[:, best] @ explained
+        row = solver.covariance(solver.ask(solver.prior.at(candidates[best, None])), c)[0]
+        row -= explained[:, best] @ explained
         cross.addr_(cross[:, best] / variance[best], row, alpha=-1)
         explained = torch.cat([explained, row[None] / variance[best].sqrt()])
+        variance = (variance - explained[-1].square()).maximum(c.prior.nugget)
     return chosen

@@ -19,7 +19,7 @@ from ..data.episodes import Placement, draw_sensors, target_mask
 from ..data.fields import Fields
 from ..nn.inputs import Context
 from ..space.axes import Array, Axis, locate
-from ..space.grid import Grid, points
+from ..space.grid import Grid
 
 # %% ../../nbs/learn/01_tasks.ipynb #d5f36950
 class Scale(NamedTuple):
@@ -112,7 +112,7 @@ class Tasks:
         "The tasks in `rows`, observed at `sensors`."
         a, u, known = self.a[rows], self.u[rows], self.known[rows]
         readings = (field.take_along_dim(sensors.cells[..., None], 1) for field in (a, u))
-        context = Context(points(self.grid, u.device)[sensors.cells], next(readings), next(readings), sensors.mask)
+        context = Context(self.grid.points(u.device)[sensors.cells], next(readings), next(readings), sensors.mask)
         return Episode(self.grid, a, context, u, known, target_mask(known, sensors), rows, sensors.cells)
 
 # %% ../../nbs/learn/01_tasks.ipynb #d848bd04
@@ -142,6 +142,6 @@ def episodes(
         order = order * tasks.images + torch.randint(tasks.images, [count], generator=generator)
     known, device = tasks.known.cpu(), tasks.u.device
     for rows in order.split(max(1, DRAWN_TOGETHER // batch_size) * batch_size):
-        sensors = draw_sensors(points(tasks.grid), known[rows], budget, layout, generator)
+        sensors = draw_sensors(tasks.grid.points(), known[rows], budget, layout, generator)
         for batch, index, mask in zip(*(t.to(device).split(batch_size) for t in (rows, *sensors)), strict=True):
             yield tasks.episode(batch, Placement(index, mask))

@@ -18,31 +18,24 @@ import torch
 from tqdm import tqdm
 
 from ..data.atomic import replacing
-from .calibration import calibrate
 from .evaluation import evaluate, fixed_episodes
-from .losses import elbo_terms
+from .method import Method, Terms
 from .metrics import task_scores
 from .optimisation import TrainConfig, make_optimiser, train_step
 from .tasks import Episode, Tasks, episodes
-from ..models.chained_loss import chain_length
-from ..models.knop import Knop
-from ..models.process import OperatorProcess
-from ..models.table import Network
 from ..nn.inputs import Output
 
 # %% ../../nbs/learn/09_training.ipynb #a0cec806
 def train_epoch(
-    network: Network, optimiser: torch.optim.Optimizer, tasks: Tasks, config: TrainConfig, seed: int, epoch: int
+    method: Method, optimiser: torch.optim.Optimizer, tasks: Tasks, config: TrainConfig, seed: int, epoch: int
 ) -> float:
     "One pass over the tasks; returns the mean loss."
     first, second = np.random.SeedSequence([seed, epoch]).generate_state(2).tolist()
     sensors, latents = torch.Generator().manual_seed(first), torch.Generator(tasks.u.device).manual_seed(second)
-    budget = config.n_sensors if network.config.variant.uses_sensors else (0, 0)
-    if isinstance(network, Knop):  # its loss holds every smaller count too
-        budget = (chain_length(network, budget[1]),) * 2
+    budget = method.training_budget(config.n_sensors)
     steps = math.ceil(len(tasks) / tasks.images / config.batch_size)
     losses = [
-        train_step(network, optimiser, episode, config, (epoch + step / steps) / config.epochs, latents)
+        train_step(method, optimiser, episode, config, (epoch + step / steps) / config.epochs, latents)
         for step, episode in enumerate(episodes(tasks, budget, config.layout, config.batch_size, sensors, shuffle=True))
     ]
     return torch.stack(losses).mean().item()
@@ -52,29 +45,22 @@ def _with_log(*arguments: Any) -> dict[str, torch.Tensor]:
     scores = task_scores(*arguments)
     return scores | {"log_rmse": (scores["rmse"] + 1e-30).log()}
 
-
-def _criterion(row: dict[str, float]) -> float:
-    return row.get("val_log_rmse", row["val_rmse"])
-
 # %% ../../nbs/learn/09_training.ipynb #dd42282a
 @torch.no_grad()
-def validate(network: Network, tasks: Tasks, config: TrainConfig) -> dict[str, float]:
-    "The validation errors and, with a latent, the KL for each task and the reconstruction NLL for each point."
-    generator, terms = torch.Generator().manual_seed(0), []
+def validate(method: Method, tasks: Tasks, config: TrainConfig) -> dict[str, float]:
+    "The validation errors, and the method's own curves."
+    generator, terms = torch.Generator().manual_seed(0), list[Terms]()
 
     def predict(episode: Episode) -> Output:
-        if not (isinstance(network, OperatorProcess) and network.config.variant.has_latent):
-            return network(episode.grid, episode.a, episode.context)
-        v0, prior = encoded = network.encode(episode.grid, episode.a, episode.context)
-        assert prior is not None
-        terms.append((*elbo_terms(network, episode, encoded, generator), episode.targets.sum(1)))
-        return network.decode(episode.grid, v0, prior.mean[None])
+        output, more = method.validation(episode, tasks.scale, generator)
+        terms.append(more)
+        return output
 
     scores = evaluate(predict, fixed_episodes(tasks, config.n_sensors, config.layout), tasks.scale, _with_log)
-    curves = {f"val_{name}": scores[name] for name in ("rel_l2", "rmse", *["log_rmse"] * isinstance(network, Knop))}
-    if terms:
-        nll, kl, count = map(torch.cat, zip(*terms, strict=True))
-        curves |= {"val_kl": kl.mean().item(), "val_nll": (nll.sum() / count.sum()).item() + math.log(tasks.scale.std)}
+    curves = {f"val_{name}": scores[name] for name in ("rel_l2", "rmse", method.criterion)}
+    for name in terms[0]:
+        total, count = (torch.cat(part).sum() for part in zip(*(batch[name] for batch in terms), strict=True))
+        curves[f"val_{name}"] = (total / count).item()
     return curves
 
 # %% ../../nbs/learn/09_training.ipynb #574a358d
@@ -90,15 +76,57 @@ def _read_checkpoint(path: Path) -> dict[str, Any] | None:
     warnings.warn(f"The checkpoint {path} is damaged, so its run starts again.", stacklevel=2)
     return None
 
-# %% ../../nbs/learn/09_training.ipynb #b9e916dd
+# %% ../../nbs/learn/09_training.ipynb #eaddd5e8
+def _descend(
+    method: Method,
+    tasks: Tasks,
+    val: Tasks,
+    config: TrainConfig,
+    seed: int,
+    checkpoint: Path | None,
+    key: str,
+    progress: bool,
+    halfway: dict[str, torch.Tensor] | None,
+) -> list[dict[str, float]]:
+    optimiser, name, criterion = make_optimiser(method, config), method.config.model, f"val_{method.criterion}"
+    history, best, halfway = [], {}, {} if halfway is None else halfway
+    if checkpoint and (state := _read_checkpoint(checkpoint)) and state.get("key", "") == key:
+        method.load_state_dict(state["network"])
+        optimiser.load_state_dict(state["optimiser"])
+        history, best = state["history"], state["best"]
+        halfway |= state.get("halfway", {})
+    epochs = range(len(history), config.epochs)
+    for epoch in (bar := tqdm(epochs, name, config.epochs, initial=len(history), unit="epoch", disable=not progress)):
+        wall, cpu = time.perf_counter(), time.process_time()
+        row = {"loss": train_epoch(method, optimiser, tasks, config, seed, epoch)} | validate(method, val, config)
+        if not math.isfinite(row["loss"] + row["val_rmse"]):
+            raise FloatingPointError(
+                f"The loss of {name} stopped being finite in epoch {epoch + 1}. "
+                f"Try a learning_rate below {config.learning_rate:g}."
+            )
+        if all(row[criterion] < earlier[criterion] for earlier in history):
+            best = {name: tensor.clone() for name, tensor in method.state_dict().items()}
+        if epoch < config.epochs / 2:
+            halfway |= best
+        history.append(row | {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu})
+        bar.set_postfix(val_rmse=row["val_rmse"], refresh=False)
+        if checkpoint:
+            state = {"network": method.state_dict(), "optimiser": optimiser.state_dict(), "key": key}
+            with replacing(checkpoint) as temporary:
+                torch.save(state | {"history": history, "best": best, "halfway": halfway}, temporary)
+    method.load_state_dict(best)
+    return history
+
+# %% ../../nbs/learn/09_training.ipynb #8fcd6829
 def train(
-    network: Network,
+    method: Method,
     tasks: Tasks,
     val: Tasks,
     config: TrainConfig,
     *,
     seed: int,
     checkpoint: Path | None = None,
+    key: str = "",
     progress: bool = True,
     halfway: dict[str, torch.Tensor] | None = None,
 ) -> list[dict[str, float]]:
@@ -106,41 +134,8 @@ def train(
 
     `halfway` is filled with the best weights of the first half of the epochs.
     """
-    halfway = {} if halfway is None else halfway
-    optimiser, history, best, choosing = make_optimiser(network, config), [], {}, val
-    if isinstance(network, Knop):
-        choosing = val.take(torch.arange(0, len(val), math.ceil(len(val) / 50)))  # each costs a kriging of the grid
-        network.observe(tasks.u[..., 0], tasks.known)
-        network.observe_folds(tasks.u[..., 0], tasks.known)
-    if checkpoint and (state := _read_checkpoint(checkpoint)):
-        network.load_state_dict(state["network"])
-        optimiser.load_state_dict(state["optimiser"])
-        history, best = state["history"], state["best"]
-        halfway |= state.get("halfway", {})
-    epochs = range(len(history), config.epochs)
-    bar = tqdm(epochs, network.config.model, config.epochs, initial=len(history), unit="epoch", disable=not progress)
-    for epoch in bar:
-        wall, cpu = time.perf_counter(), time.process_time()
-        row = {"loss": train_epoch(network, optimiser, tasks, config, seed, epoch)} | validate(
-            network, choosing, config
-        )
-        if not math.isfinite(row["loss"] + row["val_rmse"]):
-            raise FloatingPointError(
-                f"The loss of {network.config.model} stopped being finite in epoch {epoch + 1}. "
-                f"Try a learning_rate below {config.learning_rate:g}."
-            )
-        if all(_criterion(row) < _criterion(earlier) for earlier in history):
-            best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
-        if epoch < config.epochs / 2:
-            halfway |= best
-        history.append(row | {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu})
-        bar.set_postfix(val_rmse=row["val_rmse"], refresh=False)
-        if checkpoint:
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            with replacing(checkpoint) as temporary:
-                torch.save(state | {"history": history, "best": best, "halfway": halfway}, temporary)
-    network.load_state_dict(best)
-    if isinstance(network, Knop):
-        del network.folds
-        calibrate(network, val)
+    choosing, history = method.before_training(tasks, val), []
+    if list(method.parameters()):
+        history = _descend(method, tasks, choosing, config, seed, checkpoint, key, progress, halfway)
+    method.after_training(tasks, val, config.n_sensors, progress)
     return history

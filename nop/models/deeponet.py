@@ -7,16 +7,19 @@ __all__ = ['HARMONICS', 'TOKENS', 'position_features', 'TokenPool', 'DeepONet']
 
 # %% ../../nbs/models/03_deeponet.ipynb #ceaf941a
 import math
+from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 import torch
 from jaxtyping import Float
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
+from ..learn.method import Method
 from .config import ModelConfig
 from ..nn.inputs import Context, Output, mlp
-from ..space.grid import Grid, points
+from ..space.grid import Grid
 
 # %% ../../nbs/models/03_deeponet.ipynb #0b19864e
 HARMONICS, TOKENS = 4, 16
@@ -26,7 +29,7 @@ HARMONICS, TOKENS = 4, 16
 def position_features(grid: Grid, device: torch.device) -> Float[Tensor, "points features"]:
     "Whole waves over a periodic axis, and half waves over a bounded one."
     turn = torch.tensor([2 * math.pi if wraps else math.pi for wraps in grid.periodic], device=device)
-    phase = ((points(grid, device) * turn)[..., None] * torch.arange(1, HARMONICS + 1, device=device)).flatten(1)
+    phase = ((grid.points(device) * turn)[..., None] * torch.arange(1, HARMONICS + 1, device=device)).flatten(1)
     return torch.cat([phase.sin(), phase.cos()], -1)
 
 # %% ../../nbs/models/03_deeponet.ipynb #a8a555b0
@@ -44,7 +47,7 @@ class TokenPool(nn.Module):
         return self.attention(self.tokens.expand(len(h), -1, -1), h, h, need_weights=False)[0]
 
 # %% ../../nbs/models/03_deeponet.ipynb #f1eaa83e
-class DeepONet(nn.Module):
+class DeepONet(Method):
     "A branch–trunk network on one fixed grid."
 
     def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
@@ -58,6 +61,10 @@ class DeepONet(nn.Module):
         self.film = nn.ModuleList(nn.Linear(basis, 4 * width) for _ in self.trunk if config.variant.film)
         self.basis = nn.Linear(sizes[-1], basis)
         self.offset = nn.Parameter(torch.zeros(()))
+
+    @classmethod
+    def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:
+        return super().defaults(inputs, given) | {"learning_rate": 2e-3}
 
     def forward(self, grid: Grid, a: Float[Tensor, "batch points inputs"], context: Context) -> Output:
         if grid != self.grid:

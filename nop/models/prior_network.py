@@ -17,7 +17,7 @@ from ..gaussian.waves import BLURS, with_blurs
 from .config import ModelConfig
 from ..nn.decoder import Decoder
 from ..nn.inputs import mlp
-from ..space.grid import Grid, boundary_features, interpolate, points
+from ..space.grid import Grid, boundary_features
 
 # %% ../../nbs/models/06_prior_network.ipynb #c4f4bf8c
 PACE = 4  # lone numbers are multiplied by this, so that Adam moves them as fast as it does a layer's output
@@ -52,7 +52,7 @@ class PriorNetwork(nn.Module):
     def forward(
         self, grid: Grid, a: Float[Tensor, "batch points inputs"], climate: Float[Tensor, "batch points 2"]
     ) -> Decoded:
-        x, (mean, spread) = points(grid, a.device).expand(len(a), -1, -1), climate.split(1, -1)
+        x, (mean, spread) = grid.points(a.device).expand(len(a), -1, -1), climate.split(1, -1)
         phase = x * a.new_tensor([2 * math.pi if wraps else math.pi for wraps in grid.periodic])
         walls = [boundary_features(grid, a.device).expand(len(a), -1, -1)] * self.boundary
         a = with_blurs(grid, a, self.shape) if a.shape[-1] else a
@@ -63,5 +63,5 @@ class PriorNetwork(nn.Module):
         with torch.autocast(a.device.type, enabled=False):
             correction, log_gain, shift = (self.head(hidden) + self.shortcut(a)).split([1, 1, x.shape[-1]], -1)
         gain, warped, level = log_gain.exp(), x + REACH * shift, PACE * self.level
-        moved = PACE * self.trust * interpolate(grid, mean, warped, extrapolate=True)
+        moved = PACE * self.trust * grid.interpolate(mean, warped, extrapolate=True)
         return Decoded((level + gain * (moved + correction - level))[..., 0], gain, warped, hidden)

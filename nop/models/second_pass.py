@@ -10,10 +10,13 @@ import torch
 from jaxtyping import Float
 from torch import Tensor, nn
 
+from ..gaussian.priors import PatternPrior
+from ..gaussian.solver import Conditioned
 from .config import ModelConfig
 from ..nn.decoder import Decoder
-from ..nn.inputs import Context, mlp
-from ..space.grid import Grid, interpolate
+from ..nn.inputs import mlp
+from ..space.grid import Grid
+from ..space.readings import Readings
 
 # %% ../../nbs/models/07_second_pass.ipynb #88f0f148
 MOST_PATTERNS = 256
@@ -29,22 +32,19 @@ class SecondPass(nn.Module):
         for parameter in self.head[-1].parameters():
             nn.init.zeros_(parameter)
 
-    def weights(self, climate: Tensor, context: Context, noise: Tensor | float) -> Float[Tensor, "batch 1 rank"]:
+    def weights(self, climate: Tensor, readings: Readings) -> Float[Tensor, "batch 1 rank"]:
         "The ridge is the readings' noise, plus about as much variance as the patterns leave out."
-        local = interpolate(self.grid, climate, context.x, extrapolate=True).double() * context.mask[..., None]
-        patterns, residual = local[..., 2:], context.u * context.mask[..., None] - local[..., :1]
-        left = patterns.shape[-1] * climate[..., -1].square().mean(1, keepdim=True)
-        ridge = (left + 1e-8 + noise**2).expand(context.mask.shape).diag_embed()
-        return (
-            torch.cholesky_solve(residual, torch.linalg.cholesky_ex(patterns @ patterns.mT + ridge).L).mT @ patterns
-        ).float()
+        left = (climate.shape[-1] - 2) * climate[..., -1].square().mean(1, keepdim=True)
+        given = Conditioned(PatternPrior(self.grid, climate, left + 1e-8), readings, check=False)
+        return (given.weights()[0] @ given.sensors.features).float()
 
     def forward(
-        self, climate: Float[Tensor, "batch points channels"], context: Context, noise: Tensor | float = 0.0
+        self, climate: Float[Tensor, "batch points channels"], readings: Readings
     ) -> Float[Tensor, "batch points 1"]:
-        mean, patterns, z = climate[..., :1], climate[..., 2:], self.weights(climate, context, noise)
+        mean, patterns, z = climate[..., :1], climate[..., 2:], self.weights(climate, readings)
         sizes = torch.linalg.vector_norm(patterns, dim=1, keepdim=True) + 1e-6
         views = patterns @ torch.cat([2 * z, 2 * z / sizes.sqrt(), 3 * z / sizes], 1).mT
-        count = ((1 + context.mask.sum(1)) / 32).log()[:, None, None].expand_as(mean)
+        assert readings.mask is not None
+        count = ((1 + readings.mask.sum(1)) / 32).log()[:, None, None].expand_as(mean)
         field = self.head(self.decoder(self.lift(torch.cat([views, mean, count], -1)), self.grid))
         return 0.1 * patterns @ (field.mT @ patterns / sizes**1.5).mT

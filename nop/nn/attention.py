@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, pad, scaled_dot_product_attention
 
 from .inputs import Context, mlp
-from ..space.grid import Grid, on_circles, points
+from ..space.grid import Grid, on_circles
 
 # %% ../../nbs/nn/05_attention.ipynb #c98c2197
 def plain_attention(
@@ -43,7 +43,7 @@ def distance_channels(
     grid: Grid, sensors: Float[Tensor, "batch sensors dim"]
 ) -> tuple[Float[Tensor, "points extra"], Float[Tensor, "batch sensors extra"]]:
     "Channels for the queries and for the keys. They are centred on the domain, which keeps their product small."
-    x, y = (on_circles(t - 0.5, grid.periodic, 1 / (2 * math.pi)) for t in (points(grid, sensors.device), sensors))
+    x, y = (on_circles(t - 0.5, grid.periodic, 1 / (2 * math.pi)) for t in (grid.points(sensors.device), sensors))
     return pad(x, (0, 1), value=1.0), torch.cat([y, -y.square().sum(-1, keepdim=True) / 2], -1)
 
 # %% ../../nbs/nn/05_attention.ipynb #52d3bcf5

@@ -18,15 +18,16 @@ from ..data.fields import Fields
 from ..data.sensors import Sensors, as_positions
 from ..gaussian.placement import place, thinned
 from ..learn.evaluation import evaluate, fixed_episodes, predictor
+from ..learn.method import Method
 from ..learn.metrics import task_scores
 from ..learn.optimisation import TrainConfig
 from ..learn.tasks import Episode, Frame, Scale, Tasks
 from ..models.config import ModelConfig
-from ..models.table import Network, build
+from ..models.table import build
 from ..nn.inputs import Output
 from ..space.axes import Array, Axis, unit_positions
-from ..space.grid import points
-from .estimates import Estimate, KrigedEstimate, estimate
+from ..space.grid import Grid
+from ..space.readings import Readings
 from .model_file import read_model_file, write_model_file
 from .plausibility import Range, check_count, check_inputs, check_readings
 from .prediction import Prediction, missing_share
@@ -37,9 +38,9 @@ from .variable import Variable, log_scores
 # %% ../../nbs/use/10_model.ipynb #5a38ca38
 @dataclass(frozen=True)
 class Fitted:
-    "A trained network on the CPU, and what it was trained on."
+    "A trained method on the CPU, and what it was trained on."
 
-    network: Network
+    method: Method
     training: TrainConfig
     frame: Frame
     variable: Variable
@@ -55,7 +56,10 @@ class Fitted:
         return {name: scores.get(name) for name in ("rel_l2", "rmse", "nll", "crps", "coverage", "width")}
 
 # %% ../../nbs/use/10_model.ipynb #4ea008d0
-def _estimate(fitted: Fitted, axes: tuple[Axis, ...], inputs: dict[str, Array], sensors: Sensors) -> Estimate:
+def _question(
+    fitted: Fitted, axes: tuple[Axis, ...], inputs: dict[str, Array], sensors: Sensors
+) -> tuple[Grid, torch.Tensor, Readings]:
+    "One task's grid, inputs and readings, in the model's terms."
     frame, variable = fitted.frame, fitted.variable
     as_budget(len(sensors))
     x = torch.from_numpy(unit_positions(frame.axes, sensors.x, sensors.rows.tolist()))
@@ -63,22 +67,20 @@ def _estimate(fitted: Fitted, axes: tuple[Axis, ...], inputs: dict[str, Array], 
     unit = frame.u.std * (sensors.u if variable.log else 1)
     noise = None if sensors.noise is None else torch.from_numpy(sensors.noise / unit)
     grid = frame.grid(axes)
-    return estimate(fitted.network, grid, frame.stack(inputs, (1, *grid.shape)), x, y, noise)
+    return grid, frame.stack(inputs, (1, *grid.shape)), Readings(x, y, noise)
 
 # %% ../../nbs/use/10_model.ipynb #3f06fe5a
 def _predict(fitted: Fitted, sensors: Sensors, a: Any, coords: Any) -> Prediction:
-    frame, config, parts, axes = fitted.frame, fitted.network.config, [], fitted.frame.axes
+    frame, method, parts, axes = fitted.frame, fitted.method, [], fitted.frame.axes
     for index, (_, readings) in enumerate(sensors.by_time()):
         axes, inputs = one_task(
             frame, a if sensors.times is None else at_time(a, frame.axes, sensors.times, index), coords
         )
-        found = _estimate(fitted, axes, inputs, readings)
+        found = method.estimate(*_question(fitted, axes, inputs, readings))
         check_inputs(inputs, fitted.input_ranges)
         check_readings(found, fitted.variable.modelled(readings.u), readings.rows, fitted.u_range)
-        if not isinstance(found, KrigedEstimate):
-            check_count(
-                len(readings), fitted.training.n_sensors if config.variant.uses_sensors else (0, 0), config.model
-            )
+        if not method.any_count:
+            check_count(len(readings), method.training_budget(fitted.training.n_sensors), method.config.model)
         parts.append((found, readings))
     if not parts:
         raise ValueError("The sensors have a time column but no rows, so there is no time to predict.")
@@ -87,9 +89,8 @@ def _predict(fitted: Fitted, sensors: Sensors, a: Any, coords: Any) -> Predictio
 # %% ../../nbs/use/10_model.ipynb #8657cb0b
 def _suggest(fitted: Fitted, count: int, a: Any, existing: Sensors, candidates: Any) -> Array:
     frame, (axes, inputs) = fitted.frame, one_task(fitted.frame, a, None)
-    if not isinstance(found := _estimate(fitted, axes, inputs, existing), KrigedEstimate):
-        raise ValueError(f"'{fitted.network.config.model}' has no covariance to place sensors by. Fit 'knop' instead.")
-    cells = points(found.grid)
+    solver = fitted.method.solver(*_question(fitted, axes, inputs, existing))
+    cells = frame.grid(axes).points()
     valid = thinned(torch.from_numpy(np.flatnonzero(missing_share(frame, fitted.missing, cells) < 0.5)))
     if candidates is None:
         positions = np.stack(np.meshgrid(*(axis.values for axis in axes), indexing="ij"), -1).reshape(len(cells), -1)[
@@ -105,9 +106,7 @@ def _suggest(fitted: Fitted, count: int, a: Any, existing: Sensors, candidates: 
     allowed = missing_share(frame, fitted.missing, unit) <= 0.5
     if not 0 <= count <= allowed.sum():
         raise ValueError(f"Cannot place {count} sensors among {allowed.sum()} candidates.")
-    return positions[allowed][place(found.posterior, cells[valid], unit[torch.from_numpy(allowed)], count)].astype(
-        np.float64
-    )
+    return positions[allowed][place(solver, cells[valid], unit[torch.from_numpy(allowed)], count)].astype(np.float64)
 
 # %% ../../nbs/use/10_model.ipynb #1691037c
 class Model:
@@ -119,7 +118,7 @@ class Model:
 
     def __repr__(self) -> str:
         grid = " x ".join(f"{len(axis.values)} {axis.name}" for axis in self.axes)
-        return f"Model({self._fitted.network.config.model} for {self.name} on {grid}, inputs {list(self.inputs)})"
+        return f"Model({self._fitted.method.config.model} for {self.name} on {grid}, inputs {list(self.inputs)})"
 
     def predict(self, sensors: Sensors | None = None, *, a: Any = None, coords: Any = None) -> Prediction:
         "The whole field of one task, or of each of the sensors' times. `coords` asks for another resolution."
@@ -148,7 +147,7 @@ class Model:
             if n_sensors is not None and budget[1] >= (cells := int(tasks.known.sum(1).max())):
                 raise ValueError(f"{budget[1]} sensors would leave none of the {cells} cells to score.")
             batches = fixed_episodes(tasks, budget, layout, seed)
-        return self._fitted.score(predictor(self._fitted.network, seed=seed), batches)
+        return self._fitted.score(predictor(self._fitted.method, seed=seed), batches)
 
     def suggest_sensors(self, n: int, *, a: Any = None, existing: Any = None, candidates: Any = None) -> Array:
         """`(n, d)` positions that lower the total variance most, best first, among `candidates` or the grid's points.
@@ -173,7 +172,7 @@ class Model:
 def _describe(fitted: Fitted, report: Report) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
     frame = fitted.frame
     description = {
-        "model": asdict(fitted.network.config),
+        "model": asdict(fitted.method.config),
         "training": asdict(fitted.training),
         "variable": asdict(fitted.variable),
         "axes": [{"name": axis.name, "periodic": axis.periodic, "units": axis.units} for axis in frame.axes],
@@ -183,7 +182,7 @@ def _describe(fitted: Fitted, report: Report) -> tuple[dict[str, Any], dict[str,
     }
     arrays = {f"coords.{i}": axis.values for i, axis in enumerate(frame.axes)} | {"missing": fitted.missing}
     tensors = {name: torch.from_numpy(np.array(array, array.dtype.newbyteorder("="))) for name, array in arrays.items()}
-    return description, tensors | fitted.network.state_dict(prefix="network.")
+    return description, tensors | fitted.method.state_dict(prefix="network.")
 
 # %% ../../nbs/use/10_model.ipynb #b36bb247
 def load(path: str | Path) -> Model:
@@ -192,12 +191,12 @@ def load(path: str | Path) -> Model:
     try:
         axes = tuple(Axis(values=tensors[f"coords.{i}"].numpy(), **axis) for i, axis in enumerate(saved["axes"]))
         frame = Frame(axes, Scale(*saved["u"]["scale"]), {k: Scale(*v["scale"]) for k, v in saved["inputs"].items()})
-        network = build(ModelConfig(**saved["model"]), frame.grid(axes), len(frame.inputs), seed=0)
-        network.load_state_dict({k.removeprefix("network."): v for k, v in tensors.items() if k.startswith("network.")})
+        method = build(ModelConfig(**saved["model"]), frame.grid(axes), len(frame.inputs), seed=0)
+        method.load_state_dict({k.removeprefix("network."): v for k, v in tensors.items() if k.startswith("network.")})
         training = TrainConfig(**saved["training"] | {"n_sensors": tuple(saved["training"]["n_sensors"])})
         ranges = saved["u"]["range"], {name: entry["range"] for name, entry in saved["inputs"].items()}
         fitted = Fitted(
-            network.requires_grad_(False),
+            method.requires_grad_(False),
             training,
             frame,
             Variable(**saved["variable"]),

@@ -11,9 +11,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..gaussian.solver import outliers
+from ..learn.method import Estimate
 from ..space.axes import Array
-from .estimates import Estimate, KrigedEstimate
 
 # %% ../../nbs/use/07_plausibility.ipynb #438fd1bc
 Range = Sequence[float]
@@ -49,10 +48,8 @@ def check_count(count: int, trained: tuple[int, int], model: str) -> None:
 def check_readings(estimate: Estimate, values: Array, rows: Array, seen: Range) -> None:
     "Warn of readings far outside the training range or, with KNOP, far from what the other sensors imply."
     strange = far_outside(values, seen)
-    if isinstance(estimate, KrigedEstimate):
-        # In standard deviations. Real fields have heavy tails, so among many readings one stands out by chance.
-        threshold = 5 + np.log1p(len(values)) / 2
-        strange[outliers(estimate.posterior, threshold)] = True
+    # In standard deviations. Real fields have heavy tails, so among many readings one stands out by chance.
+    strange[estimate.outliers(5 + np.log1p(len(values)) / 2)] = True
     if count := strange.sum():
         named = ", ".join(map(str, rows[strange][:12])) + ", ..." * int(count > 12)
         _warn(

@@ -15,11 +15,10 @@ import torch
 import xarray as xr
 
 from ..data.sensors import Sensors, as_positions
+from ..learn.method import Estimate
 from ..learn.metrics import half_width
 from ..learn.tasks import Frame
 from ..space.axes import Array, Axis, unit_positions
-from ..space.grid import interpolate, points
-from .estimates import Estimate
 from .variable import Variable
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ if TYPE_CHECKING:
 def missing_share(frame: Frame, missing: Array, x: torch.Tensor) -> Array:
     "How much of each point's interpolation weight falls on cells that are always missing."
     return (
-        interpolate(frame.grid(frame.axes), torch.tensor(missing).reshape(1, -1, 1).float(), x[None]).flatten().numpy()
+        frame.grid(frame.axes).interpolate(torch.tensor(missing).reshape(1, -1, 1).float(), x[None]).flatten().numpy()
     )
 
 # %% ../../nbs/use/06_prediction.ipynb #fe23ed24
@@ -46,7 +45,7 @@ class Prediction:
         times: Array | None,
     ) -> None:
         self._frame, self._variable, self._missing, self._axes, self._parts = frame, variable, missing, axes, parts
-        self._points, self._shape = points(frame.grid(axes)), tuple(len(axis.values) for axis in axes)
+        self._points, self._shape = frame.grid(axes).points(), tuple(len(axis.values) for axis in axes)
         self.times, self.coords = times, tuple(axis.values for axis in axes)
 
     def __getitem__(self, time: int) -> "Prediction":

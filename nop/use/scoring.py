@@ -17,7 +17,6 @@ from torch import Tensor
 from ..learn.evaluation import fixed_episodes
 from ..learn.tasks import Episode, Tasks
 from ..nn.inputs import Context
-from ..space.grid import interpolate, points
 
 # %% ../../nbs/use/08_scoring.ipynb #1c060d13
 MAX_SENSORS = 10_000
@@ -39,12 +38,12 @@ def episodes_at(tasks: Tasks, x: Float[Tensor, "n dim"]) -> Iterator[Episode]:
     cell = ((x - torch.tensor(grid.start)) / torch.tensor(grid.step)).round().long()
     cell = torch.where(torch.tensor(grid.periodic), cell % size, cell.clamp(min=0).minimum(size - 1))
     nearest = torch.from_numpy(np.ravel_multi_index(tuple(cell.T.numpy()), grid.shape))
-    offset = (points(grid)[nearest] - x + 0.5) % 1 - 0.5
+    offset = (grid.points()[nearest] - x + 0.5) % 1 - 0.5
     free = torch.ones_like(tasks.known[0]).index_fill(0, nearest[(offset.abs() * size < 1e-2).all(1)], False)
     for episode in fixed_episodes(tasks, (0, 0)):
         at = x.float().expand(len(episode.u), -1, -1)
-        u, weight = interpolate(grid, torch.cat([episode.u, episode.known[..., None]], -1), at).split(1, -1)
-        context = Context(at, interpolate(grid, episode.a, at), u / weight.clamp(min=0.25), weight[..., 0] > 0.25)
+        u, weight = grid.interpolate(torch.cat([episode.u, episode.known[..., None]], -1), at).split(1, -1)
+        context = Context(at, grid.interpolate(episode.a, at), u / weight.clamp(min=0.25), weight[..., 0] > 0.25)
         yield episode._replace(context=context, targets=episode.known & free)
 
 # %% ../../nbs/use/08_scoring.ipynb #26929ce8

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
-from ...models.config import VARIANTS
+from ...models.config import NETWORKS
 from .captions import TABLES
 from .catalog import outputs
 from .cells import Cell, cells, name
@@ -54,7 +54,7 @@ def _label(cell: Cell, field: str) -> str:
 def _in_order(found: Sequence[Cell], fields: Sequence[str]) -> list[Cell]:
     "Cells sorted by each field in turn: models in their usual order, and other labels as they first appear."
     orders = {field: list(dict.fromkeys(_label(cell, field) for cell in found)) for field in fields}
-    orders["model"] = [name(model) for model in (*VARIANTS, *RIVALS, "exact")]
+    orders["model"] = [name(model) for model in (*NETWORKS, *RIVALS, "exact")]
     return sorted(found, key=lambda cell: [orders[field].index(_label(cell, field)) for field in fields])
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #dc9c3ac0

@@ -7,14 +7,16 @@ __all__ = ['PEER', 'PeerConfig', 'has_peer', 'ConvCNP', 'build_peer']
 
 # %% ../../../nbs/paper/runs/04_convcnp.ipynb #3dec48bb
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from ...learn.method import Method
 from ...models.config import Variant
+from ...models.table import seeded
 from ...nn.inputs import Context, Output
-from ...space.grid import Grid, points
+from ...space.grid import Grid
 
 # %% ../../../nbs/paper/runs/04_convcnp.ipynb #f1ab8e85
 PEER = Variant("peer", "setconv", "gaussian")
@@ -32,7 +34,7 @@ def has_peer() -> bool:
     return find_spec("neuralprocesses") is not None
 
 # %% ../../../nbs/paper/runs/04_convcnp.ipynb #a0280a72
-class ConvCNP(nn.Module):
+class ConvCNP(Method):
     "Trained on the likelihood of the targets."
 
     def __init__(self, config: PeerConfig, grid: Grid, inputs: int) -> None:
@@ -45,15 +47,13 @@ class ConvCNP(nn.Module):
 
     def forward(self, grid: Grid, a: Tensor, context: Context) -> Output:
         axes = tuple(grid.axis(i).to(a).expand(len(a), 1, -1) for i in range(len(grid.shape)))
-        known = torch.cat([points(grid, a.device).expand(len(a), -1, -1), a], -1).mT.unflatten(2, grid.shape)
+        known = torch.cat([grid.points(a.device).expand(len(a), -1, -1), a], -1).mT.unflatten(2, grid.shape)
         x, u, mask = (nn.functional.pad(t.mT, (0, 1)) for t in (context.x, context.u, context.mask[..., None].to(a)))
         found = self.model([(x, self.masked(u, mask)), (axes, known)], axes)  # the padding stands in for no sensors
         return Output(found.mean.flatten(2).mT[None], found.var.sqrt().flatten(2).mT[None])
 
 # %% ../../../nbs/paper/runs/04_convcnp.ipynb #45cf3d4f
-def build_peer(config: PeerConfig, grid: Grid, inputs: int, seed: int) -> Any:
+def build_peer(config: PeerConfig, grid: Grid, inputs: int, seed: int) -> Method:
     if not has_peer():
         raise ImportError('The ConvCNP needs neuralprocesses. Run: pip install "neural-operator-processes[peers]"')
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        return ConvCNP(config, grid, inputs)
+    return seeded(ConvCNP, seed, config, grid, inputs)

@@ -6,17 +6,21 @@
 __all__ = ['exact_predictor', 'reference']
 
 # %% ../../../nbs/paper/runs/08_references.ipynb #9d34a21b
+import copy
 from collections.abc import Callable
 from functools import cache
+from typing import cast
 
 import numpy as np
 import torch
 
 from ...data.equations.darcy_hidden import HiddenSource
 from ...data.equations.gp import gp_posterior
-from ...learn.evaluation import Predictor, fixed_episodes
+from ...learn.evaluation import Predictor, fixed_episodes, predictor
 from ...learn.tasks import Episode, Scale, Tasks
-from ...models.classical import ordinary_kriging, pod, tuned
+from ...models.classical import Classical
+from ...models.config import ModelConfig
+from ...models.table import build
 from ...nn.inputs import Output
 from .benchmarks import GP_KERNELS, Benchmark
 from .run import Run, Scenario
@@ -46,11 +50,14 @@ def reference(run: Run, tasks: Tasks, val: Tasks) -> Callable[[Scenario], Predic
     if run.model == "exact":
         exact = exact_predictor(run.data, tasks.scale)
         return lambda _: exact
-    families = list({"ordinary-kriging": ordinary_kriging, "pod": pod}[run.model](tasks))
+    name, rank = {"ordinary-kriging": ("kriging", 1), "pod": ("pod", tasks.u.shape[1])}[run.model]
+    method = cast(Classical, build(ModelConfig(name, rank=rank), tasks.grid, 0, seed=0).to(tasks.u.device))
+    method.absorb(tasks)
 
-    @cache
     def tuned_for(case: Scenario) -> Predictor:
         some = val.take(torch.arange(min(len(val), 96, max(16, 4096 // max(1, case.budget[1])))))
-        return tuned(families, list(fixed_episodes(some, case.budget, case.layout, seed=1)), val.scale)
+        batches = list(fixed_episodes(some, case.budget, case.layout, seed=1))
+        (tuned := copy.deepcopy(method)).settle(method.best(batches, val.scale), batches)
+        return predictor(tuned)
 
-    return tuned_for
+    return cache(tuned_for)

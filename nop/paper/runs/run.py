@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from ...data.episodes import LAYOUTS
 from ...learn.evaluation import LATENT_MODES
 from ...learn.optimisation import TrainConfig
-from ...models.config import FAMILY_VERSIONS, VARIANTS, ModelConfig, Variant
+from ...models.config import FAMILY_VERSIONS, NETWORKS, ModelConfig, Variant
 from .benchmarks import BEYOND, GP_KERNELS, SOURCES, Benchmark, benchmark_tags
 from .convcnp import PEER
 from .settings import BUDGETS, PROFILES, choose, lookup, sections
@@ -95,7 +95,7 @@ CONTROLS: dict[str, dict[str, Any]] = {
 def models(benchmark: str) -> list[str]:
     "The models that can run on a benchmark."
     has_input = benchmark not in (*GP_KERNELS, "navier_stokes_blind")
-    networks = [name for name, variant in VARIANTS.items() if variant.uses_sensors or has_input]
+    networks = [name for name, variant in NETWORKS.items() if variant.uses_sensors or has_input]
     return networks + [*RIVALS] * (benchmark in BEYOND) + ["exact"] * (benchmark in (*GP_KERNELS, "darcy_hidden"))
 
 # %% ../../../nbs/paper/runs/05_run.ipynb #948c5e33
@@ -162,7 +162,7 @@ class Run:
     @property
     def variant(self) -> Variant | None:
         "`None` for a reference."
-        return PEER if self.model == "convcnp" else VARIANTS.get(self.model)
+        return PEER if self.model == "convcnp" else NETWORKS.get(self.model)
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -222,7 +222,7 @@ def _resolve(run: Run) -> dict[str, Any]:
 # %% ../../../nbs/paper/runs/05_run.ipynb #7da821d8
 def check_tags() -> None:
     "Raise if a section of `settings.ini` names a tag that no run has."
-    tags = ["all", *PROFILES, *SOURCES, "gp", "1d", "2d", *VARIANTS, *RIVALS, *FAMILY_VERSIONS]
+    tags = ["all", *PROFILES, *SOURCES, "gp", "1d", "2d", *NETWORKS, *RIVALS, *FAMILY_VERSIONS]
     tags += ["deterministic", "probabilistic", *CONTROLS]
     for name in sections():
         first, *rest = name.split()

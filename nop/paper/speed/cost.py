@@ -9,13 +9,14 @@ __all__ = ['COST_FORMAT', 'measure', 'measure_costs', 'find_cost']
 import json
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from ...data.atomic import replacing
-from ...learn.evaluation import predict
+from ...learn.evaluation import predictor
 from ...learn.optimisation import choose_device, make_optimiser
 from ...learn.tasks import Frame, Tasks, episodes
 from ...learn.training import train_epoch
@@ -37,7 +38,7 @@ def measure(run: Run, tasks: Tasks) -> dict[str, Any]:
     resting = peak_mb(device)
     network = build(run.model_config, tasks.grid, tasks.a.shape[-1], run.seed).to(device)
     episode = next(episodes(tasks, config.n_sensors, config.layout, config.batch_size, generator))
-    inference = interleaved({"model": lambda: predict(network, episode, generator)}, rounds=15)["model"]
+    inference = interleaved({"model": partial(predictor(network), episode)}, rounds=15)["model"]
     cost = {"infer_s_per_batch": inference.median_ms / 1000, "infer_peak_mb": peak_mb(device) - resting}
     optimiser = make_optimiser(network, config)
     train_epoch(network, optimiser, tasks.take(torch.arange(min(len(tasks), 48))), config, run.seed, 0)

@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from ...learn.evaluation import predict
+from ...learn.evaluation import predictor
 from ...learn.optimisation import TrainConfig, choose_device, make_optimiser
 from ...learn.training import train_epoch
 from ...models.table import build
@@ -36,7 +36,7 @@ def prediction_cost(size: Size, count: int, sensors: int) -> tuple[float, float]
     resting = peak_mb(device := choose_device())
     episode = random_episode(size.shape, sensors, device, batch=count)
     network = build(size.config("panop-he"), episode.grid, 1, 0).to(device)
-    return seconds(lambda: predict(network, episode, torch.Generator())), peak_mb(device) - resting
+    return seconds(lambda: predictor(network)(episode)), peak_mb(device) - resting
 
 # %% ../../../nbs/paper/speed/06_growth.ipynb #823619f4
 def growth_rows(size: Size, tasks: int, sensors: int, large: Size, large_sensors: int) -> Iterator[dict[str, Any]]:

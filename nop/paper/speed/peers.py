@@ -9,17 +9,17 @@ __all__ = ['NeuralOperatorFNO', 'textbook_fno', 'peer_name', 'peer_fno']
 from importlib.util import find_spec
 from typing import Any
 
-import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from ...learn.method import Method
 from ...models.config import ModelConfig
-from ...models.table import build
+from ...models.table import build, seeded
 from ...nn.inputs import Context, Output
 from ...nn.spectral import PADDED, FourierLayer, TextbookLayer
 from ...space.grid import Grid
 
 # %% ../../../nbs/paper/speed/04_peers.ipynb #ce7bc6d9
-class NeuralOperatorFNO(nn.Module):
+class NeuralOperatorFNO(Method):
     "`neuralop.models.FNO`."
 
     def __init__(self, config: ModelConfig, grid: Grid, pad: bool) -> None:
@@ -60,6 +60,4 @@ def peer_fno(config: ModelConfig, grid: Grid, pad: bool = False) -> Any:
     "The library's FNO where it is installed, and the textbook one otherwise."
     if peer_name() != "neuraloperator":
         return textbook_fno(config, grid)
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
-        return NeuralOperatorFNO(config, grid, pad)
+    return seeded(NeuralOperatorFNO, 0, config, grid, pad)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
-from ...learn.evaluation import predict
+from ...learn.evaluation import predictor
 from ...learn.optimisation import TrainConfig, make_optimiser, train_step
 from ...learn.tasks import Episode, Frame, Scale, Tasks, episodes
 from ...learn.training import train_epoch, validate
@@ -104,9 +104,7 @@ def fno_rows(size: Size, device: torch.device, rounds: int) -> Iterator[Row]:
         )
 
     networks = {"ours": ours().to(device), "peer": peer().to(device)}
-    times = interleaved(
-        {name: partial(predict, net, episode, torch.Generator()) for name, net in networks.items()}, rounds
-    )
+    times = interleaved({name: partial(predictor(net), episode) for name, net in networks.items()}, rounds)
     yield Row(f"FNO inference, {size}", peer_name(), "fp32", times["ours"], times["peer"])
 
 # %% ../../../nbs/paper/speed/05_steps.ipynb #f6d48743
@@ -126,7 +124,7 @@ def sparse_rows(size: Size, sensors: int, device: torch.device, rounds: int) -> 
             note,
         )
 
-    sample = partial(predict, networks["panop-he"], episode, torch.Generator(), "prior-sample")
+    sample = partial(torch.no_grad()(networks["panop-he"].predict), episode, torch.Generator(), "prior-sample")
     many, one = interleaved({"many": partial(sample, 8), "one": partial(sample, 1)}, rounds).values()
     note = f"{many.median_ms / one.median_ms:.1f} times one sample's time"
     yield Row(f"PANOP-HE prediction with 8 samples, {size}", "our PANOP-HE with 1 sample", "fp32", many, one, note)
