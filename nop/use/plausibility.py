@@ -15,9 +15,8 @@ import numpy as np
 
 from ..data.doubts import like_code
 from ..data.sensors import Sensors
-from ..gaussian.solver import outliers
+from ..learn.method import Estimate
 from ..space.axes import Array
-from .estimates import Estimate, KrigedEstimate
 from .variable import Variable
 
 # %% ../../nbs/use/07_plausibility.ipynb #438fd1bc
@@ -58,10 +57,8 @@ def check_count(count: int, trained: tuple[int, int], model: str) -> None:
 def check_readings(estimate: Estimate, values: Array, rows: Array, seen: Range) -> None:
     "Warn of readings far outside the training range or, with KNOP, far from what the other sensors imply."
     strange = far_outside(values, seen)
-    if isinstance(estimate, KrigedEstimate):
-        # In standard deviations. Real fields have heavy tails, so among many readings one stands out by chance.
-        threshold = 5 + np.log1p(len(values)) / 2
-        strange[outliers(estimate.posterior, threshold)] = True
+    # In standard deviations. Real fields have heavy tails, so among many readings one stands out by chance.
+    strange[estimate.outliers(5 + np.log1p(len(values)) / 2)] = True
     if count := strange.sum():
         _warn(
             f"{count} of {len(values)} readings are far from what the model and the other sensors expect: "

@@ -14,12 +14,12 @@ import numpy as np
 import torch
 import xarray as xr
 
-from ..data.sensors import Sensors, as_positions
+from ..data.positions import as_positions
+from ..data.sensors import Sensors
+from ..learn.method import Estimate
 from ..learn.metrics import half_width
 from ..learn.tasks import Frame
 from ..space.axes import Array, Axis, unit_positions
-from ..space.grid import interpolate, points
-from .estimates import Estimate
 from .variable import Variable
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def missing_share(frame: Frame, missing: Array, x: torch.Tensor) -> Array:
     "How much of each point's interpolation weight falls on cells that are always missing."
     return (
-        interpolate(frame.grid(frame.axes), torch.tensor(missing).reshape(1, -1, 1).float(), x[None]).flatten().numpy()
+        frame.grid(frame.axes).interpolate(torch.tensor(missing).reshape(1, -1, 1).float(), x[None]).flatten().numpy()
     )
 
 # %% ../../nbs/use/06_prediction.ipynb #fe23ed24
@@ -46,7 +46,7 @@ class Prediction:
         times: Array | None,
     ) -> None:
         self._frame, self._variable, self._missing, self._axes, self._parts = frame, variable, missing, axes, parts
-        self._points, self._shape = points(frame.grid(axes)), tuple(len(axis.values) for axis in axes)
+        self._points, self._shape = frame.grid(axes).points(), tuple(len(axis.values) for axis in axes)
         self.times, self.coords = times, tuple(axis.values for axis in axes)
 
     def __getitem__(self, time: int) -> "Prediction":
@@ -111,7 +111,7 @@ class Prediction:
         return self._variable.moments(*self._off_grid(x))
 
     def _off_grid(self, x: Any) -> tuple[Array, Array | None]:
-        unit = torch.from_numpy(unit_positions(self._frame.axes, as_positions(x, "x")))
+        unit = torch.from_numpy(unit_positions(self._frame.axes, as_positions(x, self._frame.axes, "x")))
         return self._modelled(unit, missing_share(self._frame, self._missing, unit) > 0.999, (len(unit),))
 
     def to_xarray(self, *, at: Any = None) -> xr.Dataset:
@@ -119,12 +119,13 @@ class Prediction:
 
         They are on the grid's named coordinates, or along a dimension `point` for the positions `at`.
         """
+        at = None if at is None else as_positions(at, self._frame.axes, "at")
         coords: dict[str, tuple[str, Array, dict[str, str]]] = {}
         if self.times is not None:  # the grid itself may have an axis of that name
             dim = "time" if all(axis.name != "time" for axis in self._axes) else "task"
             coords[dim] = (dim, self.times, {})
         for i, axis in enumerate(self._axes):
-            dim, values = (axis.name, axis.values) if at is None else ("point", as_positions(at, "at")[:, i])
+            dim, values = (axis.name, axis.values) if at is None else ("point", at[:, i])
             coords[axis.name] = (dim, values, {"units": axis.units} if axis.units else {})
         dims = tuple(dict.fromkeys(dim for dim, _, _ in coords.values()))
         modelled = self._on_grid if at is None else self._off_grid(at)
