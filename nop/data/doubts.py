@@ -22,7 +22,7 @@ _ENORMOUS = 1e19
 
 def like_code(values: Array) -> Array:
     "Which values are commonly written for a missing one, with either sign."
-    codes = np.array([*_CODES, *np.float32(_CODES)], np.float64)
+    codes = np.concatenate([_CODES, np.array(_CODES, np.float32)])
     return np.isin(np.abs(values), codes) | (np.abs(values) > _ENORMOUS) | np.isin(values, [-9.99, -9.999])
 
 # %% ../../nbs/data/06_doubts.ipynb #fcb689ae

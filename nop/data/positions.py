@@ -18,7 +18,7 @@ import xarray as xr
 from .doubts import like_code
 from .fields import as_array
 from .units import convert_coordinates, heading_units, split_units
-from ..space.axes import Array, Axis, make_axis, plain_name
+from ..space.axes import Array, Axis, plain_name
 
 # %% ../../nbs/data/07_positions.ipynb #fad7681d
 def named_columns(x: Any) -> dict[str, Any]:
@@ -34,8 +34,10 @@ def named_columns(x: Any) -> dict[str, Any]:
         return {name: x[name] for name in x.dtype.names}
     if isinstance(x, pd.DataFrame) and x.columns.has_duplicates:
         raise ValueError(f"The table has several columns named '{x.columns[x.columns.duplicated()][0]}'. Keep one.")
-    named = isinstance(x, Mapping) or (isinstance(x, pd.DataFrame) and x.columns.dtype.kind not in "iu")
-    return {str(name): column for name, column in x.items()} if named else {}
+    if isinstance(x, pd.DataFrame) and x.columns.dtype.kind not in "iu":
+        dates = {x.index.name or "index": x.index} if isinstance(x.index, pd.DatetimeIndex) else {}
+        x = dates | dict(x.infer_objects().items())
+    return {str(name): column for name, column in x.items()} if isinstance(x, Mapping) else {}
 
 # %% ../../nbs/data/07_positions.ipynb #cd74e02d
 Headings = Sequence[tuple[str, str]]

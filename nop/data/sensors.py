@@ -173,6 +173,7 @@ def _position_columns(sheet: Sheet, axes: Sequence[Axis]) -> list[int]:
 def _time_columns(sheet: Sheet, time: Any, used: Sequence[int]) -> list[int]:
     if time is None:
         return [] if (clock := sheet.optional("time", used)) is None else [clock]
+    time = "time" if time is True else time
     names = [time] if time in sheet.names else time.split(",") if isinstance(time, str) else time or []
     return [sheet.require(name.strip(), "Name the times' column with time=.", exact=True) for name in names]
 
@@ -208,12 +209,15 @@ def _read_units(sensors: Sensors, sheet: Sheet, used: Sequence[int], name: str, 
     if units and not sensors._units and len(words) > 1 and plain_name(heading) != plain_name(name):
         sensors._units = words[-1] if convertible(words[-1], units) else ""
     column = next((c for word in ("units", "unit", "uom") if (c := sheet.optional(word, used)) is not None), None)
-    if column is None or sensors._units:
+    if column is None or sensors._units or sheet.holds_numbers(column):  # a numbered unit is an instrument
         return
     each = sheet.cells[column].to_numpy()[np.isin(sheet.rows, sensors.rows)]
     sensors.u, sensors._units = sensors.u.copy(), units or next(filter(None, each), "")
     for source in dict.fromkeys(each):
-        part, what = each == source, f"Row {sensors.rows[each == source][0]} of {sheet.file}"
+        part, what = (
+            each == source,
+            f"The '{sheet.names[column]}' in row {sensors.rows[each == source][0]} of {sheet.file}",
+        )
         sensors.u[part] = convert(sensors.u[part], source, sensors._units, what)
         if sensors.noise is not None and not sensors._noise_units:
             sensors.noise[part] = convert(sensors.noise[part], source, sensors._units, what, difference=True)
