@@ -7,7 +7,7 @@ __all__ = ['CLAIMS', 'Comparison', 'Claim', 'pick', 'ratio', 'margin']
 
 # %% ../../../nbs/paper/report/07_claims.ipynb #e217be39
 from collections.abc import Callable, Sequence
-from math import prod
+from math import log, prod
 from typing import NamedTuple
 
 from .catalog import STUDIES
@@ -24,6 +24,7 @@ class Comparison(NamedTuple):
     under: Sequence[str]
     side: str
     bound: float
+    quantity: str = ""  # where it is not the claim's own
 
 
 class Claim(NamedTuple):
@@ -36,6 +37,7 @@ class Claim(NamedTuple):
     comparisons: Sequence[Comparison]
     deviations: str = ""
     decisive: str = ""
+    caveat: str = ""
 
 # %% ../../../nbs/paper/report/07_claims.ipynb #b93358d1
 def pick(study: str, benchmark: str, labels: str) -> Cell:
@@ -56,8 +58,8 @@ def ratio(study: str, comparison: Comparison, value: Callable[[Cell], float]) ->
 
 
 def margin(comparison: Comparison, value: float) -> float:
-    "How far a value is on the claim's side of the bound."
-    return comparison.bound - value if comparison.side == "below" else value - comparison.bound
+    "How far a value is on the claim's side of the bound, as the logarithm of their ratio."
+    return log(value / comparison.bound) * (-1 if comparison.side == "below" else 1)
 
 # %% ../../../nbs/paper/report/07_claims.ipynb #142b7a9c
 def _each(
@@ -130,6 +132,7 @@ _MAIN_TEXT = [
         _each(PDES, ["panop-he"], "{} latent=prior-mean metric=coverage", "", "above", 0.9),
         "floor",
         "floor",
+        "It rests on a floor under the predictive standard deviation, tuned for coverage on validation tasks.",
     ),
 ]
 
@@ -193,10 +196,14 @@ _GENERALISATION = [
     ),
     Claim(
         "shift",
-        "Attention softens the loss when the sensors' layout shifts.",
+        "When the sensors' layout shifts, attention softens the loss and leaves the lower error.",
         "layout_shift",
         "growth of rel-L² from a uniform to a clustered test, over DNOP's growth",
-        _each(PDES, ["danop"], f"danop {_SHIFTED} * dnop {_MATCHED}", f"danop {_MATCHED} * dnop {_SHIFTED}"),
+        _each(PDES, ["danop"], f"danop {_SHIFTED} * dnop {_MATCHED}", f"danop {_MATCHED} * dnop {_SHIFTED}")
+        + [
+            comparison._replace(quantity="rel-L² on a clustered test after uniform training, over DNOP's")
+            for comparison in _each(PDES, ["danop"], f"danop {_SHIFTED}", f"dnop {_SHIFTED}")
+        ],
         "sensors",
     ),
     Claim(

@@ -20,9 +20,9 @@ from ..runs.run import Run, scenarios
 PAPER_POINTS = {1: 256, 2: 4096}
 
 
-def score(record: Record, cell: Cell) -> float:
-    "A cell's value in one record."
-    scores = record.scores[cell.scenario]
+def score(record: Record, cell: Cell, prefix: str = "") -> float:
+    "A cell's value in one record; with the prefix `half `, at half the training."
+    scores = record.scores[prefix + cell.scenario]
     if cell.metric == "mc_nll":
         return scores["mc_nll_per_point"] * PAPER_POINTS[SOURCES[cell.benchmark].dim]
     return scores[cell.metric]
