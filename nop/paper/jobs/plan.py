@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from ..report.catalog import STUDIES, cost_runs, main_runs, study_runs
+from ..report.catalog import STUDIES, check_study, cost_runs, main_runs, profile_studies, study_runs
 from ..runs.benchmarks import SOURCES
 from ..runs.convcnp import has_peer
 from ..runs.records import read_record, records_folder
@@ -62,9 +62,11 @@ def make_plan(profile: str, seeds: Any = None, only: Any = None) -> Plan:
     chosen = Only.of(only)
     studies = {
         name: [run for run in study_runs(name, profile, seeds) if not run.optional or has_peer()]
-        for name in STUDIES
+        for name in profile_studies(profile)
         if name in (chosen.studies or STUDIES)
     }
+    if not studies:
+        check_study(min(chosen.studies), profile)
     if not chosen.studies and (chosen.benchmarks or chosen.ids):
         studies = {name: runs for name, runs in studies.items() if any(map(chosen.admits, runs))}
     needed = dict.fromkeys(run for runs in studies.values() for run in runs if chosen.admits(run))

@@ -11,7 +11,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from .catalog import STUDIES, outputs
+from .catalog import STUDIES, outputs, profile_studies
 from .figures import FIGURES
 from .markup import latex, write_files
 from .results import provenance
@@ -26,6 +26,7 @@ ORDER = """
     test_time_scaling_prob_combined train_eval_matrix_det_combined train_eval_heatmap_prob cross_res_det_combined
     cross_res_prob_combined_final local_cond_ablation local_cond_det_combined local_cond_prob_combined
     cost_complexity_combined sensor_use claims
+    choices choices_attention choices_entropy choices_weights choices_latent
     beyond_error beyond beyond_counts beyond_layouts beyond_calibration beyond_coverage beyond_paper
 """.split()  # noqa: SIM905
 
@@ -74,13 +75,14 @@ def _section(profile: str, label: str) -> tuple[str, str] | None:
 def write_overview(profile: str) -> list[str]:
     "Write `README.md` and `results.tex` from the tables and figures that exist, and return the labels of the others."
     introduction, missing = f"{provenance(profile)} {_INTRODUCTION}", []
+    studies = profile_studies(profile)
     contents = ["| study | tables and figures |", "| :-- | :-- |"] + [
         f"| {study.title} | {', '.join(f'[`{label}`](#{label})' for label in labels)} |"
-        for study in STUDIES.values()
+        for study in studies.values()
         if (labels := (*study.tables, *study.figures))
     ]
     markdown, tex = ["# Results", introduction, "\n".join(contents)], [latex(introduction)]
-    for label in ORDER:
+    for label in (label for label in ORDER if _STUDY_OF[label] in studies):
         command = "make paper" + f" PROFILE={profile}" * (profile != "cpu") + f" ONLY={_STUDY_OF[label]}"
         if not (section := _section(profile, label)):
             missing.append(label)

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .catalog import study_runs, study_seeds
+from .catalog import check_study, study_runs, study_seeds
 from .cells import Cell, name
 from ..runs.benchmarks import SOURCES
 from ..runs.records import Record, find_record, records_folder
@@ -86,6 +86,7 @@ class Results:
 # %% ../../../nbs/paper/report/03_results.ipynb #4d5239aa
 def load_results(study: str, profile: str, seeds: Any = None) -> Results:
     "A study's records. All must be there, so that no table has a gap."
+    check_study(study, profile)
     chosen = study_seeds(study, profile, seeds)
     found = {run: find_record(run, records_folder(profile)) for run in study_runs(study, profile, seeds)}
     if missing := [run for run, record in found.items() if record is None and not run.optional]:

@@ -11,7 +11,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from ...models.config import VARIANTS
-from .captions import TABLES
+from .captions import CONTROL_NOTES, TABLES
 from .catalog import outputs
 from .cells import Cell, cells, name
 from .markup import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
@@ -28,6 +28,7 @@ METRICS = {
     "mc_nll_per_point": ("MC-NLL per point", ".3f"),
     "coverage": ("coverage", ".3f"),
     "width": ("width", ".4f"),
+    "attention_entropy": ("entropy", ".4f"),
     "parameters": ("parameters", ",.0f"),
     "infer_s_per_batch": ("inference, s/batch", ".5f"),
     "infer_peak_mb": ("inference, MB", ".1f"),
@@ -85,6 +86,7 @@ def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str])
     if len(values[found[0]]) > 1:
         notes = [*notes, "± is the standard deviation over seeds."]
     notes = notes + [note for metric, note in _METRIC_NOTES.items() if any(cell.metric == metric for cell in found)]
+    notes += [f"{key}: {note}." for key, note in CONTROL_NOTES.items() if any(cell.control == key for cell in found)]
     rows: list[list[str | Entry]] = [
         [*stub, *(row.get(column, Entry("")) for column in columns)] for stub, row in grid.items()
     ]
@@ -94,9 +96,9 @@ def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str])
 # %% ../../../nbs/paper/report/06_tables.ipynb #0ccbc845
 def _csv_row(cell: Cell, values: Sequence[float], profile: str) -> dict[str, Any]:
     labels = cell._asdict()
-    reported, sensors = labels.pop("reported"), labels.pop("sensors")
+    reported, extra = labels.pop("reported"), {field: labels.pop(field) for field in ("sensors", "control")}
     ours = {"mean": fmean(values), "std": spread(values), "profile": profile, "seeds": len(values)}
-    return labels | ours | {"reported": reported} | ({"sensors": sensors} if sensors else {})
+    return labels | ours | {"reported": reported} | {field: label for field, label in extra.items() if label}
 
 
 def write_values(label: str, profile: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> str:
