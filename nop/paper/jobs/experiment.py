@@ -6,8 +6,11 @@
 __all__ = ['experiment']
 
 # %% ../../../nbs/paper/jobs/01_experiment.ipynb #c8eb456a
+import sys
 from pathlib import Path
 from typing import Any
+
+from tqdm import tqdm
 
 from ...learn.optimisation import choose_device
 from ..report.catalog import main_runs
@@ -48,9 +51,10 @@ def experiment(
         raise ValueError(f"Runs with overrides would replace the paper's records in {folder}. Choose another out.")
     planned[0].path(folder).parent.mkdir(parents=True, exist_ok=True)
     records, failures = [], {}
-    for run in planned:
+    by_epoch = sys.stderr.isatty() or len(planned) == 1  # a notebook would keep a bar for each run
+    for run in tqdm(planned, "Runs", unit="run", disable=by_epoch):
         try:
-            records.append(ensure_record(run, folder, device))
+            records.append(ensure_record(run, folder, device, by_epoch))
         except Exception as error:  # one run's failure must not cost the others their turn
             failures[run] = error
     if failures:

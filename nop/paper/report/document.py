@@ -7,6 +7,7 @@ __all__ = ['ORDER', 'write_overview', 'typeset']
 
 # %% ../../../nbs/paper/report/15_document.ipynb #ead7ed7c
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -66,10 +67,8 @@ def _section(profile: str, label: str) -> tuple[str, str] | None:
         return f"![{label}]({stem}.png)\n\n{caption} [PDF]({stem}.pdf)", picture
     if not all((tables / f"{label}.{form}").exists() for form in ("md", "tex")):
         return None
-    return (
-        f"{(tables / f'{label}.md').read_text('utf-8')}\n[CSV]({label}.csv) · [LaTeX]({label}.tex)",
-        rf"\input{{{label}.tex}}",
-    )
+    text = re.sub("^#", "###", (tables / f"{label}.md").read_text("utf-8"), flags=re.MULTILINE)  # under its label
+    return f"{text}\n[CSV]({label}.csv) · [LaTeX]({label}.tex)", rf"\input{{{label}.tex}}"
 
 # %% ../../../nbs/paper/report/15_document.ipynb #1e867a46
 def write_overview(profile: str) -> list[str]:

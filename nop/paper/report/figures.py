@@ -11,17 +11,19 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from ...data.atomic import replacing
 from .beyond_figures import calibration_figure, error_figure
 from .catalog import outputs
-from .cells import LAYOUT_ORDER, PDES, PROBABILISTIC, cells, name
+from .cells import LAYOUT_ORDER, PDES, PROBABILISTIC, Cell, cells, name
 from .diagram import architecture
-from .panels import add_legend, draw_curves, draw_fields, draw_line, draw_spread
+from .panels import add_legend, draw_attention, draw_fields, draw_line, draw_spread
 from .results import Results, provenance
 from .tables import METRICS
 from ..runs.records import Record
@@ -43,18 +45,37 @@ def _pair(draw: Callable[[Axes, Record], None], *runs: tuple[str, str]) -> Calla
 
 # %% ../../../nbs/paper/report/14_figures.ipynb #8011f4ac
 def _fields(results: Results) -> Figure:
-    figure = Figure((11, 3.9))
-    for axes, benchmark in zip(figure.subplots(2, 5), PDES[1:], strict=True):
+    figure = Figure((12, 3.6))
+    for axes, benchmark in zip(figure.subplots(2, 6), PDES[1:], strict=True):
         draw_fields(axes, results.first(benchmark, "panop-he"))
     return figure
 
 
+def _weights(results: Results) -> Figure:
+    figure, diffuse = Figure((10, 6.2)), Cell("", "gp_rbf", "danop", control="no-locality")
+    axes = figure.subplot_mosaic("aabbcc;dddeee", height_ratios=(1, 1.3))
+    records = [results.first("gp_rbf", "danop"), results.of(diffuse)[0], *(results.first(b, "danop") for b in PDES)]
+    for ax, record in zip(axes.values(), records, strict=True):
+        draw_attention(ax, record)
+    add_legend(*axes.values())
+    return figure
+
+# %% ../../../nbs/paper/report/14_figures.ipynb #f7f810b7
 def _training(results: Results) -> Figure:
-    figure, records = Figure((9, 3.2)), [results.first("darcy", model) for model in ("panop-he", "panop-ho")]
+    figure = Figure((9, 3.4))
     kl, nll = figure.subplots(1, 2)
-    draw_curves(kl, records, "val_kl", "validation KL per task")
-    draw_curves(nll, records, "val_nll", "validation NLL per point")
-    kl.set_ylim(bottom=0)
+    for model in ("panop-he", "panop-ho"):
+        records = results.of(Cell("", "darcy", model))
+        peaks = [max(record.curves["val_kl"]) for record in records]
+        label = f"{name(model)}: a seed's KL peaks at {min(peaks):.3g} to {max(peaks):.3g}"
+        for ax, curve in ((kl, "val_kl"), (nll, "val_nll")):
+            values = np.array([record.curves[curve] for record in records]).T
+            epochs = range(1, len(values) + 1)
+            ax.plot(epochs, values, color=colour(model), lw=0.6, alpha=0.6)
+            ax.plot(epochs, values.mean(1), color=colour(model), lw=2.2, label=label, zorder=3)
+            ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    kl.set(xlabel="epoch", ylabel="validation KL per task", ylim=(0, None))
+    nll.set(xlabel="epoch", ylabel="validation NLL per point")
     add_legend(kl)
     return figure
 
@@ -114,6 +135,11 @@ class Drawing(NamedTuple):
     caption: str
 
 # %% ../../../nbs/paper/report/14_figures.ipynb #352ac597
+_PARTS = (
+    "The latent part is the spread of the mean between latent samples, and the conditional part is the head's own. "
+    "Their squares add up to the total's."
+)
+
 FIGURES = {
     "nop_main": Drawing(
         lambda _: architecture(),
@@ -123,28 +149,37 @@ FIGURES = {
     "prob_1d_gp_burgers": Drawing(
         _pair(draw_line, ("gp_rbf", "pnop-he"), ("burgers", "pnop-he")),
         1,
-        "PNOP-HE on the first test task of two benchmarks. The inner band is the spread between latent samples, and"
+        "PNOP-HE on one test task of each of two benchmarks. The inner band is the spread between latent samples, and"
         " the outer one adds the head's variance.",
     ),
     "burgers_he_ho_decomp": Drawing(
         _pair(draw_spread, ("burgers", "panop-he"), ("burgers", "panop-ho")),
         1,
-        "The two parts of PANOP's standard deviation on Burgers, with each head.",
+        f"PANOP's standard deviation on that Burgers task, with each head. {_PARTS}",
     ),
     "darcy_navier_prob_he_qualitative": Drawing(
-        _fields, 1, "PANOP-HE on the first test task of each 2D benchmark. White dots are sensors."
+        _fields,
+        1,
+        "PANOP-HE on one test task of each 2D benchmark. The input is the log-permeability on Darcy, and the initial "
+        "vorticity on Navier–Stokes. White dots are sensors. The latent part is epistemic, and the conditional one "
+        "aleatoric.",
     ),
     "prob_1d_gp_matern": Drawing(
         _pair(draw_line, ("gp_matern", "dnop"), ("gp_matern", "pnop-he")),
         1,
-        "A deterministic and a probabilistic prediction of the first Matérn test task.",
+        "A deterministic and a probabilistic prediction of one Matérn test task, from the same sensors.",
     ),
     "prob_1d_gp_matern_decomp": Drawing(
         _pair(draw_spread, ("gp_matern", "pnop-ho"), ("gp_matern", "pnop-he")),
         1,
-        "The two parts of PNOP's standard deviation on that Matérn task, with each head.",
+        f"PNOP's standard deviation on that Matérn task, with each head. {_PARTS}",
     ),
-    "results_v2ba_training": Drawing(_training, 1, "The two terms of the ELBO while PANOP trains on Darcy."),
+    "results_v2ba_training": Drawing(
+        _training,
+        None,
+        "The two terms of the ELBO while PANOP trains on Darcy. A thin line is a seed, and a thick one their mean. The "
+        "legend gives each head's highest KL, to hold against the paper's early peaks with the HE head only.",
+    ),
     "train_eval_heatmap_prob": Drawing(
         _heat_map,
         None,
@@ -157,16 +192,23 @@ FIGURES = {
         "The deterministic model with SetConv alone, attention alone, and both. A bar is the mean, and a dot is a "
         "seed.",
     ),
+    "choices_weights": Drawing(
+        _weights,
+        1,
+        "Not in the paper: the weights that DANOP's query in the middle of the domain gives to the sensors of one "
+        "test task, as multiples of the uniform weight.",
+    ),
     "beyond_error": Drawing(
         error_figure,
         None,
         "Not in the paper: the error against the number of uniformly random sensors. A line is the mean over seeds, "
-        "and a band their range.",
+        "and a band their range. A hollow point is outside the budget that its model was trained with.",
     ),
     "beyond_calibration": Drawing(
         calibration_figure,
         None,
-        "Not in the paper: how often the intervals hold the truth. The thin lines are the ideal.",
+        "Not in the paper: how often the intervals hold the truth. The thin lines are the ideal. A hollow point is "
+        "outside the budget that its model was trained with.",
     ),
 }
 

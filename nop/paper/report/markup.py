@@ -67,6 +67,7 @@ _TEX = {character: rf"\{character}" for character in "&%$#_{}"} | {
     "±": r"$\pm$",
     "²": "$^2$",
     "–": "--",
+    "†": r"$^\dagger$",
 }
 
 

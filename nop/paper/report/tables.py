@@ -15,7 +15,7 @@ from .captions import CONTROL_NOTES, TABLES
 from .catalog import outputs
 from .cells import Cell, cells, name
 from .markup import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
-from .results import Results
+from .results import Results, outside_training
 from ..runs.run import RIVALS
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #53af59ae
@@ -68,8 +68,25 @@ def printed(mean: float, std: float | None, reported: str, form: str) -> Entry:
     ours = " ± ".join(format(number, form) for number in (mean, std) if number is not None)
     return Entry(ours.replace("-", "−"), reported.replace("-", "−"))
 
-# %% ../../../nbs/paper/report/06_tables.ipynb #33851889
-def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> Sheet:
+# %% ../../../nbs/paper/report/06_tables.ipynb #2b058e61
+def _extrapolates(cell: Cell, profile: str) -> bool:
+    return cell.test_budget.isdecimal() and outside_training(cell.run(profile, 0), int(cell.test_budget))
+
+
+def _notes(values: Mapping[Cell, Sequence[float]], profile: str) -> list[str]:
+    "What a table's marks and labels mean."
+    reported, several = any(cell.reported for cell in values), len(next(iter(values.values()))) > 1
+    marked = any(_extrapolates(cell, profile) for cell in values)
+    return [
+        *["In brackets: the paper's mean of 4 seeds, on its authors' data."] * reported,
+        *["± is the standard deviation over seeds."] * several,
+        *["† marks a number of sensors outside the budget that the model was trained with."] * marked,
+        *(note for metric, note in _METRIC_NOTES.items() if any(cell.metric == metric for cell in values)),
+        *(f"{key}: {note}." for key, note in CONTROL_NOTES.items() if any(cell.control == key for cell in values)),
+    ]
+
+# %% ../../../nbs/paper/report/06_tables.ipynb #ad43f5ab
+def _sheet(label: str, profile: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> Sheet:
     table, found, beyond = TABLES[label], list(values), label.startswith("beyond")
     fields, columns = table.rows.split(), list(dict.fromkeys(_label(cell, table.columns) for cell in found))
     grid: dict[tuple[str, ...], dict[str, Entry]] = {}
@@ -80,30 +97,30 @@ def _sheet(label: str, values: Mapping[Cell, Sequence[float]], notes: list[str])
         form = METRICS[cell.metric][1]
         tiny = beyond and cell.metric != "nll" and len(format(mean, form).lstrip("0.")) < 2  # one digit would be left
         std = None if cell.metric == "parameters" else std
-        row[_label(cell, table.columns)] = printed(mean, std, reported, ".1e" if tiny else form)
-    if any(cell.reported for cell in found):
-        notes = [*notes, "In brackets: the paper's mean of 4 seeds, on its authors' data."]
-    if len(values[found[0]]) > 1:
-        notes = [*notes, "± is the standard deviation over seeds."]
-    notes = notes + [note for metric, note in _METRIC_NOTES.items() if any(cell.metric == metric for cell in found)]
-    notes += [f"{key}: {note}." for key, note in CONTROL_NOTES.items() if any(cell.control == key for cell in found)]
+        ours, theirs = printed(mean, std, reported, ".1e" if tiny else form)
+        row[_label(cell, table.columns)] = Entry(ours + "†" * _extrapolates(cell, profile), theirs)
     rows: list[list[str | Entry]] = [
         [*stub, *(row.get(column, Entry("")) for column in columns)] for stub, row in grid.items()
     ]
     header = ["sensors" if field == "test_budget" and beyond else field.replace("_", " ") for field in fields] + columns
-    return Sheet(label, table.caption, header, rows, len(fields), notes)
+    return Sheet(label, table.caption, header, rows, len(fields), notes + _notes(values, profile))
 
-# %% ../../../nbs/paper/report/06_tables.ipynb #0ccbc845
+# %% ../../../nbs/paper/report/06_tables.ipynb #547a9cd5
 def _csv_row(cell: Cell, values: Sequence[float], profile: str) -> dict[str, Any]:
     labels = cell._asdict()
     reported, extra = labels.pop("reported"), {field: labels.pop(field) for field in ("sensors", "control")}
+    if cell.test_budget.isdecimal():
+        extra["outside_training"] = "yes" if _extrapolates(cell, profile) else "no"
     ours = {"mean": fmean(values), "std": spread(values), "profile": profile, "seeds": len(values)}
     return labels | ours | {"reported": reported} | {field: label for field, label in extra.items() if label}
 
 
 def write_values(label: str, profile: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> str:
     "Write a table's `.tex`, `.csv` and `.md` from each cell's value in each seed, and return the Markdown."
-    sheet, rows = _sheet(label, values, notes), [_csv_row(cell, found, profile) for cell, found in values.items()]
+    sheet, rows = (
+        _sheet(label, profile, values, notes),
+        [_csv_row(cell, found, profile) for cell, found in values.items()],
+    )
     texts = {f"{label}.tex": to_latex(sheet), f"{label}.csv": to_csv(rows), f"{label}.md": to_markdown(sheet)}
     write_files(outputs(profile)[0], texts)
     return texts[f"{label}.md"]
