@@ -2,14 +2,16 @@
 
 PYTHON ?= python3
 VENV = .venv
+# It made the records. It has no wheel for Intel Macs, macOS 13 or CentOS 7: there, name another, or use environment.yml.
+TORCH = 2.13.0
 BIN = $(abspath $(VENV))/bin
 
 OPTIONS = PROFILE SEEDS ONLY JOBS FRESH SCHEDULER
 $(foreach name,$(OPTIONS),$(eval $(name) =))  # only the command line sets them, not the environment
-export $(OPTIONS)
+export $(OPTIONS) TORCH
 
 GIVEN := $(foreach name,$(.VARIABLES),$(if $(filter command line,$(origin $(name))),$(name)))
-$(foreach name,$(filter-out $(OPTIONS) PYTHON VENV,$(GIVEN)),$(error Unknown option $(name). Choose from: $(OPTIONS) PYTHON VENV))
+$(foreach name,$(filter-out $(OPTIONS) PYTHON VENV TORCH,$(GIVEN)),$(error Unknown option $(name). Choose from: $(OPTIONS) PYTHON VENV TORCH))
 $(if $(filter-out 0 1,$(FRESH)),$(error FRESH must be 1 or 0, not '$(FRESH)'))
 
 # The shell reads the values from the environment, so that they stay text.
@@ -25,7 +27,7 @@ help: ## list the targets and their options
 	@printf '  %-27s%s\n' PROFILE=smoke 'smoke, cpu (the default) or paper; for pdf too' \
 		SEEDS=0,1 'instead of the seeds in settings.ini' ONLY=darcy,dnop 'studies, benchmarks and run ids' \
 		JOBS=4 'notebooks at once; by default one to a GPU or core' FRESH=1 'train recorded runs too (paper only)' \
-		SCHEDULER=tcp://host:8786 'train on a Dask cluster'
+		SCHEDULER=tcp://host:8786 'train on a Dask cluster' TORCH=2.6.0 'the version to install; for every target'
 
 paper: $(PAPER_EXTRA) ## train the runs that lack a record, then write every table and figure
 	@exec $(NOP_PAPER)
@@ -69,5 +71,7 @@ $(VENV)/.has-%: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later. Name one with PYTHON=")'
 	@echo "Installing the $* extra into $(VENV)" && mkdir -p build
 	@$(LOCKED) '{ test -x "$(BIN)/pip" || $(PYTHON) -m venv "$(VENV)"; } && export PIP_DISABLE_PIP_VERSION_CHECK=1 \
-		&& "$(BIN)/pip" install --quiet torch==2.13.0 && "$(BIN)/pip" install --quiet --editable ".[$*]"'
+		&& "$(BIN)/pip" install --quiet "torch==$$TORCH" \
+		|| { echo "No torch $$TORCH for this system (Intel Macs, macOS 13 and CentOS 7 have no 2.13.0). Name another, as in TORCH=2.6.0" >&2; exit 1; } \
+		&& "$(BIN)/pip" install --quiet --editable ".[$*]"'
 	@touch "$@"

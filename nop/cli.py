@@ -7,6 +7,7 @@ __all__ = ['EXTRAS', 'require', 'make_parser', 'main']
 
 # %% ../nbs/cli.ipynb #36d26400
 import argparse
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -16,7 +17,10 @@ from typing import Any
 import nop
 
 # %% ../nbs/cli.ipynb #8b6f15c7
-EXTRAS = {"paper": ("papermill", "ipykernel", "seaborn", "tabulate", "filelock", "psutil"), "dask": ("distributed",)}
+EXTRAS = {
+    "paper": ("papermill", "ipykernel", "seaborn", "tabulate", "filelock", "psutil", "joblib"),
+    "dask": ("distributed",),
+}
 
 
 def require(extra: str) -> None:
@@ -26,6 +30,8 @@ def require(extra: str) -> None:
 
 # %% ../nbs/cli.ipynb #a7779fbc
 def _paper(args: argparse.Namespace) -> None:
+    if os.name != "posix":
+        raise OSError("The paper's runner needs Linux or macOS; on Windows, use WSL. `nop run` works anywhere.")
     require("paper")
     if args.scheduler:
         require("dask")

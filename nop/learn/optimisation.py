@@ -58,6 +58,10 @@ def choose_device(name: str | torch.device = "auto") -> torch.device:
         name = "cuda" if torch.cuda.is_available() else "cpu"
     if str(name).startswith("cuda") and not torch.cuda.is_available():
         raise ValueError("There is no CUDA device here. Use device='cpu' or 'auto'.")
+    if str(name).startswith("mps"):
+        raise ValueError(
+            "Apple's MPS has no double precision, which positions and conditioning need. Use device='cpu'."
+        )
     return torch.device(name)
 
 # %% ../../nbs/learn/07_optimisation.ipynb #5ecb003a

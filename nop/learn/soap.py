@@ -81,7 +81,8 @@ class Soap(torch.optim.Optimizer):
         states, moves = [self.state[weight] for weight in gradients], list(map(torch.zeros_like, gradients))
         rotated = [rotate(g, *state["bases"]).contiguous() for g, state in zip(gradients.values(), states, strict=True)]
         means, squares, steps = ([state[name] for state in states] for name in ("mean", "square", "step"))
-        (beta1, beta2), plain = group["betas"], {"amsgrad": False, "maximize": False, "weight_decay": 0, "eps": 1e-8}
+        beta1, beta2 = group["betas"]
+        plain: dict[str, Any] = {"amsgrad": False, "maximize": False, "weight_decay": 0, "eps": 1e-8}
         adam(moves, rotated, means, squares, [], steps, fused=True, beta1=beta1, beta2=beta2, lr=group["lr"], **plain)
         for weight, move, state in zip(gradients, moves, states, strict=True):
             back = rotate(move, *(None if basis is None else basis.T for basis in state["bases"]))

@@ -9,7 +9,7 @@ __all__ = ['Choice', 'TUNING_POINTS', 'MOST_TUNED', 'descend', 'Classical', 'Gap
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 import torch
 from jaxtyping import Float
@@ -105,11 +105,16 @@ class Classical(GaussianMethod):
 
         self.tuning.copy_(for_each_count(tune, val, progress))
 
+    def tuned(self, grid: Grid, count: int) -> tuple[Prior, float]:
+        "The prior for this many sensors, and the factor on its spread."
+        row = round(at_count(torch.arange(len(COUNTS)), count and max(count, COUNTS[1])))
+        family, i, j, factor = self.tuning[row].tolist()
+        return self.prior(grid, (int(family), int(i), int(j))), factor
+
     def conditioners(self, grid: Grid, a: Tensor) -> list[Conditioner]:
         def condition(readings: Readings) -> DenseSolver:
-            count = max(len(readings.values), COUNTS[1]) if len(readings.values) else 0
-            *choice, factor = self.tuning[round(at_count(torch.arange(len(COUNTS)), count))].tolist()
-            return DenseSolver(self.prior(grid, cast(Choice, tuple(map(int, choice)))), readings, factor)
+            prior, factor = self.tuned(grid, len(readings.values))
+            return DenseSolver(prior, readings, factor)
 
         return [condition] * len(a)
 

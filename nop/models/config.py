@@ -30,8 +30,12 @@ class Variant(NamedTuple):
     def uses_sensors(self) -> bool:
         return self.family != "deeponet" and self.trunk != "none"
 
+    @property
+    def needs_input(self) -> bool:
+        return self.family == "residual" or not self.uses_sensors
+
 # %% ../../nbs/models/01_config.ipynb #81657720
-FAMILY_VERSIONS = {"process": 1, "deeponet": 1, "kriging": 1}
+FAMILY_VERSIONS = {"process": 1, "deeponet": 1, "kriging": 1, "residual": 1}
 
 NETWORKS = {
     "fno": Variant("process", "none"),
@@ -50,6 +54,7 @@ NETWORKS = {
     "deeponet-attn": Variant("deeponet", "attention"),
     "deeponet-film": Variant("deeponet", "flat", film=True),
     "knop": Variant("kriging", "kriging", "covariance"),
+    "fno-pod": Variant("residual", "kriging", "covariance"),
 }
 VARIANTS = NETWORKS | {  # and the classical methods, which are tuned and not trained
     "pod": Variant("pod", "kriging", "covariance"),
@@ -109,9 +114,9 @@ class ModelConfig:
             "latent_hidden": latent,
             "floor": latent,
             "basis": family == "kriging",
-            "rank": family == "kriging",
+            "rank": trunk == "kriging",
             "passes": family == "kriging",
-            "seamless": family == "process" and self.seamless,
+            "seamless": family in ("process", "residual") and self.seamless,
             "locality": self.has_attention and self.locality,
             "attends": trunk == "fused" and not self.attends,
         }

@@ -8,6 +8,7 @@ __all__ = ['PADDED', 'frequencies', 'fft_convolution', 'dft_matrices', 'FourierL
 # %% ../../nbs/nn/02_spectral.ipynb #b0ff4efe
 import math
 from functools import lru_cache
+from typing import Any
 
 import torch
 from jaxtyping import Float
@@ -71,7 +72,24 @@ def _mix(
     rows = torch.stack([real, -imaginary, imaginary, real], 2).view(len(weight), 2 * len(spectrum), -1)
     return torch.bmm(rows, weight)
 
-# %% ../../nbs/nn/02_spectral.ipynb #dceb5676
+# %% ../../nbs/nn/02_spectral.ipynb #2c311156
+class _AddPointwise(torch.autograd.Function):
+    "`out += v @ weight.T`, where `out` has another shape. Through a view, autograd would copy the whole gradient."
+
+    @staticmethod
+    def forward(ctx: Any, out: Tensor, v: Tensor, weight: Tensor) -> Tensor:
+        out.view_as(v).addmm_(v, weight.T)
+        ctx.mark_dirty(out)
+        ctx.save_for_backward(v, weight)
+        return out
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        v, weight = ctx.saved_tensors
+        rows = gradient.reshape_as(v)
+        return gradient, rows @ weight, rows.T @ v
+
+# %% ../../nbs/nn/02_spectral.ipynb #015412c1
 class FourierLayer(nn.Module):
     "The pointwise map plus the spectral convolution, without the activation."
 
@@ -93,9 +111,7 @@ class FourierLayer(nn.Module):
         out = spectrum.unflatten(1, (batch, 2)).transpose(0, 1)
         for i in reversed(range(len(matrices))):
             out = _along(matrices[i][1], out, groups[i])
-        # After an ordinary view, autograd would copy the gradient. Nothing else holds `out`, so this one is safe.
-        out = torch.ops.aten._unsafe_view(out, (-1, width))
-        return out.addmm_(v.flatten(0, 1).to(out.dtype), self.pointwise.weight.T.to(out.dtype)).view_as(v)
+        return _AddPointwise.apply(out, v.flatten(0, 1).to(out.dtype), self.pointwise.weight.to(out.dtype)).view_as(v)
 
 # %% ../../nbs/nn/02_spectral.ipynb #7f439261
 class TextbookLayer(FourierLayer):

@@ -15,7 +15,7 @@ from importlib.metadata import version
 from itertools import count
 from typing import Any, Self
 
-from distributed import Client, Event, Queue, get_worker
+from distributed import Client, Event, Queue, get_client, get_worker
 
 from .job import Link
 from .local_workers import Pending
@@ -55,7 +55,7 @@ class ClusterLink:
 
     def wanted(self) -> bool:
         worker = get_worker()
-        return worker.state.tasks[worker.get_current_task()].state != "cancelled"
+        return worker.get_current_task() in get_client().processing([worker.address])[worker.address]
 
     def send(self, record: Record) -> None:
         Queue(self.name).put(pickle.dumps(record))

@@ -11,10 +11,11 @@ from concurrent.futures import as_completed
 from functools import partial
 from typing import Any
 
+from joblib import cpu_count
 from tqdm import tqdm
 
 from .job import Link, notebook_path, write_text
-from .local_workers import Local, cores
+from .local_workers import Local
 from .notebook_runner import execute_notebook
 from .plan import Plan, make_plan
 from .record_collector import sole_driver, train
@@ -37,7 +38,10 @@ def _execute_study(name: str, profile: str, seeds: Any, link: Link) -> list[str]
 def execute_studies(names: Sequence[str], profile: str, seeds: Any, workers: int | None) -> list[str]:
     "Execute study notebooks. Returns one line for each failure."
     failures: list[str] = []
-    with Local(workers or cores()) as local, tqdm(desc="Studies", total=len(names), unit="study", smoothing=0) as bar:
+    with (
+        Local(workers or cpu_count()) as local,
+        tqdm(desc="Studies", total=len(names), unit="study", smoothing=0) as bar,
+    ):
         for last in (False, True):
             wave = [name for name in names if (name == "overview") == last and not failures]
             for future in as_completed([local.submit(partial(_execute_study, name, profile, seeds)) for name in wave]):

@@ -95,7 +95,7 @@ CONTROLS: dict[str, dict[str, Any]] = {
 def models(benchmark: str) -> list[str]:
     "The models that can run on a benchmark."
     has_input = benchmark not in (*GP_KERNELS, "navier_stokes_blind")
-    networks = [name for name, variant in NETWORKS.items() if variant.uses_sensors or has_input]
+    networks = [name for name, variant in NETWORKS.items() if has_input or not variant.needs_input]
     return networks + [*RIVALS] * (benchmark in BEYOND) + ["exact"] * (benchmark in (*GP_KERNELS, "darcy_hidden"))
 
 # %% ../../../nbs/paper/runs/05_run.ipynb #948c5e33

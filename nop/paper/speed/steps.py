@@ -78,7 +78,7 @@ def stepper(network: Any, episode: Episode, precision: str = "fp32", foreach: bo
 def has_bf16(device: torch.device) -> bool:
     "Whether the hardware multiplies bfloat16 natively. Where it doesn't, bf16 is far slower than fp32."
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported()
+        return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
 # %% ../../../nbs/paper/speed/05_steps.ipynb #20a2857f
