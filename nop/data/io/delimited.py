@@ -144,6 +144,8 @@ class Sheet:
         self.separator, header = _find_header(text, wanted)
         rows = _read_rows(self.file, text, self.separator)
         self.names = _uncommented(rows[header], self.separator)
+        for name in filter(re.compile(r"[\x00-\x08\x0e-\x1f]").search, self.names):  # it would hide an optional column
+            raise ValueError(f"The heading {name[:60]!r} of {self.file} holds a control character. Remove it.")
         self.units = list(map(heading_units, self.names))
         body = {i: row for i, row in enumerate(rows, 1) if i > header + 1 and any(row)}
         if body and _holds_units(units := _uncommented(body[min(body)], self.separator), self.names, wanted):
