@@ -97,7 +97,8 @@ def _add_fit(commands: Any) -> None:
     about = "fit a model to a file of gridded fields"
     parser = commands.add_parser("fit", help=about, description=about, allow_abbrev=False)
     parser.set_defaults(call=_fit)
-    parser.add_argument("path", metavar="FIELDS", help="a NetCDF, .npz, HDF5, .mat or .pt file")
+    formats = "NetCDF, GRIB, Zarr, HDF5, .npz, .mat or .pt; several files or a glob are one series"
+    parser.add_argument("path", metavar="FIELDS", nargs="+", help=formats)
     parser.add_argument("--out", required=True, help="the model file, such as model.safetensors")
     parser.add_argument("--u", help="the variable to predict; needed if the file has several")
     parser.add_argument("--a", help="input variables, such as height,forcing")

@@ -16,6 +16,7 @@ import xarray as xr
 from ..data.atomic import replacing
 from ..data.fields import Fields
 from ..data.io.readers import load_fields, read_inputs
+from ..data.io.series import Paths, expand
 from ..data.sensors import Sensors, read_positions
 from ..space.axes import plain_name
 from .fit import fit
@@ -35,7 +36,7 @@ def check_output(path: str | Path, suffixes: Sequence[str], inputs: Sequence[str
     return path
 
 # %% ../../nbs/use/12_commands.ipynb #60def651
-def _read_fields(path: str | Path, periodic: bool | str, **options: Any) -> Fields:
+def _read_fields(path: Paths, periodic: bool | str, **options: Any) -> Fields:
     "`periodic` may name the axes that wrap, as in 'x,y'."
     if isinstance(periodic, bool):
         return load_fields(path, periodic=periodic, **options)
@@ -47,7 +48,7 @@ def _read_fields(path: str | Path, periodic: bool | str, **options: Any) -> Fiel
 
 # %% ../../nbs/use/12_commands.ipynb #8ea83ec4
 def fit_file(
-    path: str | Path,
+    path: Paths,
     out: str | Path,
     *,
     u: str | None,
@@ -58,7 +59,7 @@ def fit_file(
     **options: Any,
 ) -> Model:
     "Read the fields and say how, fit, save, and print the report. `a` may be names separated by commas."
-    out = check_output(out, [".safetensors"], [path])
+    out = check_output(out, [".safetensors"], expand(path))
     names = [name.strip() for name in a.split(",")] if isinstance(a, str) else a
     fields = _read_fields(path, periodic, u=u, a=names, select=select, times=times)
     print(fields, flush=True)

@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..data.fields import Fields
+from ..data.coordinates import as_fitted
+from ..data.fields import Fields, as_input
 from ..learn.tasks import Frame
 from ..space.axes import MAX_POINTS, Array, Axis, default_coords, make_axis, plain_name
 
@@ -28,6 +29,11 @@ def _has_default_coords(axes: tuple[Axis, ...]) -> bool:
     return all(np.array_equal(axis.values, default_coords(len(axis.values), axis.periodic)) for axis in axes)
 
 # %% ../../nbs/use/03_query.ipynb #ceb5a3e5
+def _on_own_grid(value: Any, axes: tuple[Axis, ...]) -> Any:
+    "A DataArray's grid is read as the training grid was, unless the model knows no degrees."
+    return as_fitted(value) if isinstance(value, xr.DataArray) and any(axis.is_longitude for axis in axes) else value
+
+
 def _named_like(value: Any, axes: tuple[Axis, ...]) -> Any:
     "An input of one task, with the model's names for its dimensions and none for the task."
     if not isinstance(value, xr.DataArray):
@@ -73,6 +79,8 @@ def one_task(frame: Frame, a: Any, coords: Any) -> tuple[tuple[Axis, ...], dict[
             if frame.inputs
             else "The model has no input, so leave out `a`."
         )
+    if coords is None:
+        given = {name: _on_own_grid(value, frame.axes) for name, value in given.items()}
     inputs = {name: _named_like(value, frame.axes) for name, value in given.items()}
     if coords is None:
         axes = tuple(_axis_of(axis, inputs, i, frame.axes) for i, axis in enumerate(frame.axes))
@@ -80,7 +88,8 @@ def one_task(frame: Frame, a: Any, coords: Any) -> tuple[tuple[Axis, ...], dict[
         axes = _given_axes(coords, frame.axes)
     check_grid_size(axes)
     shape, values = (1, *(len(axis.values) for axis in axes)), {axis.name: axis.values for axis in axes}
-    return axes, Fields(xr.DataArray(np.zeros(shape), values, ("task", *values)), a=inputs).inputs
+    like = xr.DataArray(np.zeros(shape), values, ("task", *values))
+    return axes, {str(name): as_input(value, like, shape, f"The input '{name}'") for name, value in inputs.items()}
 
 # %% ../../nbs/use/03_query.ipynb #12410e8f
 def in_axis_order(fields: Fields, axes: tuple[Axis, ...]) -> Fields:
