@@ -147,6 +147,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'nop.data.io.readers._checked': ('data/io/readers.html#_checked', 'nop/data/io/readers.py'),
                                      'nop.data.io.readers._frames': ('data/io/readers.html#_frames', 'nop/data/io/readers.py'),
                                      'nop.data.io.readers._full_name': ('data/io/readers.html#_full_name', 'nop/data/io/readers.py'),
+                                     'nop.data.io.readers._is_static': ('data/io/readers.html#_is_static', 'nop/data/io/readers.py'),
                                      'nop.data.io.readers._label': ('data/io/readers.html#_label', 'nop/data/io/readers.py'),
                                      'nop.data.io.readers._listing': ('data/io/readers.html#_listing', 'nop/data/io/readers.py'),
                                      'nop.data.io.readers._load_input': ('data/io/readers.html#_load_input', 'nop/data/io/readers.py'),

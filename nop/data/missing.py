@@ -36,7 +36,8 @@ def _stands_apart(code: float, low: float, high: float) -> bool:
 # %% ../../nbs/data/06_missing.ipynb #244bb4d8
 def find_codes(values: Array) -> list[float]:
     "The values that are codes. Only the extremes can be, so honest data cost two passes."
-    rest, suspects = values, []
+    rest = values
+    suspects: list[float] = []
     for extreme in (np.fmin, np.fmax):
         for _ in range(_CODES_TO_A_SIDE):
             end = float(extreme.reduce(rest, axis=None, initial=np.nan))
@@ -78,7 +79,7 @@ def _unwritten(stored: Array, encoding: Any) -> Any:
     if kind not in _INTEGER_FILLS or encoding.get("_FillValue") is not None:
         return (stored > 0.999999 * _FLOAT_FILL) & (stored < 1.000001 * _FLOAT_FILL)
     found = stored == float(_INTEGER_FILLS[kind])
-    if kind.endswith("1") and "scale_factor" not in encoding and found.any():  # an image uses all 256 values
+    if kind.endswith("1") and found.any():  # bytes often use all of their 256 values
         rest = stored[~found & ~np.isnan(stored)]
         return found & bool(rest.size and np.abs(rest - _INTEGER_FILLS[kind]).min() > np.ptp(rest) > 0)
     return found

@@ -6,6 +6,7 @@
 __all__ = ['Files', 'load_fields', 'read_inputs']
 
 # %% ../../../nbs/data/io/14_readers.ipynb #25eed846
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -61,17 +62,23 @@ def _parts(files: Files, name: str) -> Parts:
     return {path: variables[full].rename(name) for path, variables in files.items() if full in variables}
 
 
+def _is_static(array: xr.DataArray) -> bool:
+    return not is_unnamed(array) and all(dim_kind(array, dim) == "space" for dim in array.dims)
+
+
 def _output_name(files: Files, u: str | Sequence[str] | None, inputs: Sequence[str]) -> str:
     "The name that was given, or that of the one variable that could be the output."
+    label, variables = _label(files).name, _all(files)
     if u is None:
         taken = [_full_name(files, name) for name in inputs]
-        u = [name for name, v in _all(files).items() if v.squeeze().ndim > 1 and name not in [*taken, *v.coords]]
+        u = [name for name, v in variables.items() if v.squeeze().ndim > 1 and name not in [*taken, *v.coords]]
+        if not u and not inputs:
+            raise ValueError(f"{label} holds no fields, which need tasks and a grid. It holds {_listing(files)}.")
+        u = [name for name in u if not _is_static(variables[name])] or u
     names = [u] if isinstance(u, str) else list(u)
     if len(names) != 1:
-        raise ValueError(
-            f"Name the field to predict, and only one, with u= (--u in the shell): {_label(files).name} holds "
-            f"{_listing(files)}."
-        )
+        advice = "Name the field to predict, and only one, with u= (--u in the shell)"
+        raise ValueError(f"{advice}: {label} holds {_listing(files)}.")
     return names[0]
 
 # %% ../../../nbs/data/io/14_readers.ipynb #8ead6423
@@ -81,6 +88,11 @@ def _variables(files: Files, u: str, inputs: Sequence[str], trajectories: bool) 
         path: name_output(path, part, files[path], trajectories) if is_unnamed(part) else part
         for path, part in _parts(files, u).items()
     }
+    unused = set(files).difference(outputs, *(_parts(files, name) for name in inputs))
+    if unused and len(outputs) > 1:
+        warnings.warn(
+            f"{len(unused)} of the files lack '{u}', such as {min(unused).name}, and are left out.", stacklevel=3
+        )
     arrays = [join(outputs)]
     for name in inputs:
         parts = _parts(files, name).items()
