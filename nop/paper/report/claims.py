@@ -184,7 +184,7 @@ _GENERALISATION = [
         "rel-L² with clustered sensors over that with uniform ones",
         _each(["darcy"], ["dnop"], _CLUSTERED, _UNIFORM)
         + _each(["burgers", "navier_stokes"], ["dnop"], _CLUSTERED, _UNIFORM, "above"),
-        "sensors padding",
+        "sensors padding seam",
     ),
     Claim(
         "more_sensors",
@@ -204,7 +204,7 @@ _GENERALISATION = [
             comparison._replace(quantity="rel-L² on a clustered test after uniform training, over DNOP's")
             for comparison in _each(PDES, ["danop"], f"danop {_SHIFTED}", f"dnop {_SHIFTED}")
         ],
-        "sensors",
+        "sensors seam",
     ),
     Claim(
         "mixed",
@@ -212,7 +212,7 @@ _GENERALISATION = [
         "layout_shift",
         "rel-L² on a clustered test after mixed training, over that after uniform training",
         _each(PDES, ["dnop"], "{} train_layout=mixed test_layout=clustered", f"dnop {_SHIFTED}"),
-        "sensors",
+        "sensors seam",
     ),
     Claim(
         "fine_1d",
@@ -220,7 +220,7 @@ _GENERALISATION = [
         "resolution",
         "rel-L² on the fine grid over that on the coarse one",
         _each(["burgers"], DETERMINISTIC, "{} grid=fine", "{} grid=coarse", "below", 1.2),
-        "padding",
+        "padding seam",
     ),
     Claim(
         "fine_2d",
@@ -228,7 +228,7 @@ _GENERALISATION = [
         "resolution",
         "rel-L² on the fine grid over that on the coarse one",
         _each(PDES[1:], DETERMINISTIC, "{} grid=fine", "{} grid=coarse", "above", 2),
-        "padding",
+        "padding seam",
         "padding",
     ),
     Claim(
@@ -238,7 +238,7 @@ _GENERALISATION = [
         "conditioning",
         "the named trunk's rel-L² over another's",
         [
-            comparison
+            comparison._replace(subject=f"{name(best)} over {comparison.subject}")
             for benchmark, best in zip(PDES, ("fused", "attention", "setconv"), strict=True)
             for comparison in _each(
                 [benchmark],
@@ -247,7 +247,7 @@ _GENERALISATION = [
                 "trunk={} head=",
             )
         ],
-        "sensors padding",
+        "sensors padding seam",
     ),
 ]
 

@@ -162,4 +162,4 @@ def add_legend(*axes: Axes) -> None:
     )
     for key, handles in zip(legend.legend_handles, entries.values(), strict=True):
         if len({to_hex(h.get_color() if isinstance(h, Line2D) else h.get_facecolor()[0]) for h in handles}) > 1:
-            key.set_color("0.4")
+            key.set_color(("0.4", handles[0].get_alpha() or 1))

@@ -30,7 +30,7 @@ def _source(records: Sequence[Record]) -> str:
 def _picture(figure: Figure, records: Sequence[Record] = ()) -> Image:
     buffer = io.BytesIO()
     if records:
-        figure.suptitle(_source(records), y=1 - 0.05 / figure.get_figheight(), size=10, weight="bold")
+        figure.suptitle(_source(records), size=10, weight="bold")
     figure.savefig(buffer, format="png", dpi=90)
     return Image(buffer.getvalue())
 
@@ -95,8 +95,9 @@ def show_predictions(records: Sequence[Record]) -> Image | None:
     with style():
         flat = SOURCES[drawn[0].benchmark].dim == 1
         layout: Any = "constrained" if flat else "none"  # laying out dozens of colour bars takes seconds
-        figure = Figure((10 if flat else 12, 1.7 * len(drawn) + 0.6), layout=layout)
-        margins = {"left": 0.03, "right": 0.94, "bottom": 0.01, "top": 1 - 0.5 / figure.get_figheight(), "wspace": 0.6}
+        height = 1.7 * len(drawn) + 0.6
+        figure = Figure((10 if flat else 12, height), layout=layout)
+        margins = {"left": 0.03, "right": 0.94, "bottom": 0.01, "top": 0.98 - 0.45 / height, "wspace": 0.6}
         rows = figure.subplots(len(drawn), 1 if flat else 6, squeeze=False, gridspec_kw={} if flat else margins)
         for axes, record in zip(rows, drawn, strict=True):
             if flat:

@@ -40,11 +40,17 @@ def deviations(profile: str) -> dict[str, str]:
         "gives none.",
         "latent": "The latent's encoders read the position, and have a learned pointwise layer before their mean "
         "over the grid. Its standard deviation is at least 0.01.",
+        "seam": "A position on a periodic axis jumps from 1 to 0, which harms the models where sensors are clustered "
+        "and on a finer grid. The paper leaves its positional features open.",
         "ho": "The homoscedastic head is one learned scalar.",
         "deeponet": "The DeepONets' trunks get sine and cosine features of the position, and their own number of "
         "epochs.",
     }
-    return {key: text for key, text in found.items() if key != "sensors" or grid**2 != PAPER_POINTS[2]}
+    absent = {
+        "sensors": grid**2 == PAPER_POINTS[2],
+        "seam": Run(profile, "navier_stokes", 0, "dnop").model_config.seamless,
+    }
+    return {key: text for key, text in found.items() if not absent.get(key)}
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #b52129c3
 def _outcome(margins: Sequence[float]) -> str:
@@ -94,9 +100,9 @@ def _reasons(claim: Claim, evidence: Sequence[Evidence]) -> Iterator[str]:
     if against := by_kind["doesn't hold"]:
         yield f"Against it: {', '.join(_case(e.comparison) for e in against)}."
     if unsettled := by_kind["inconclusive"]:
-        cause = "One seed gives no interval" if len(unsettled[0].values) == 1 else "An interval spans its bound"
-        leaning = sum(fmean(e.margins(e.values)) > 0 for e in unsettled)
-        yield f"{cause} in {len(unsettled)}, with the mean on the paper's side in {leaning}."
+        cause = "one seed gives no interval" if len(unsettled[0].values) == 1 else "the 95% interval spans the bound"
+        leaning = f"{sum(fmean(e.margins(e.values)) > 0 for e in unsettled)} of {len(unsettled)}"
+        yield f"Where it is inconclusive, {cause}; the mean is on the paper's side in {leaning}."
     if by_kind["not comparable"]:
         yield f"The records go against it, but the deviation '{claim.decisive}' could be the cause."
     if claim.caveat:
