@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
-from ...models.config import VARIANTS
+from ...models.config import NETWORKS
 from .captions import CONTROL_NOTES, TABLES
 from .catalog import outputs
 from .cells import Cell, cells, name
@@ -55,7 +55,7 @@ def _label(cell: Cell, field: str) -> str:
 def _in_order(found: Sequence[Cell], fields: Sequence[str]) -> list[Cell]:
     "Cells sorted by each field in turn: models in their usual order, and other labels as they first appear."
     orders = {field: list(dict.fromkeys(_label(cell, field) for cell in found)) for field in fields}
-    orders["model"] = [name(model) for model in (*VARIANTS, *RIVALS, "exact")]
+    orders["model"] = [name(model) for model in (*NETWORKS, *RIVALS, "exact")]
     return sorted(found, key=lambda cell: [orders[field].index(_label(cell, field)) for field in fields])
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #dc9c3ac0
@@ -68,7 +68,7 @@ def printed(mean: float, std: float | None, reported: str, form: str) -> Entry:
     ours = " ± ".join(format(number, form) for number in (mean, std) if number is not None)
     return Entry(ours.replace("-", "−"), reported.replace("-", "−"))
 
-# %% ../../../nbs/paper/report/06_tables.ipynb #2b058e61
+# %% ../../../nbs/paper/report/06_tables.ipynb #e3e90605
 def _extrapolates(cell: Cell, profile: str) -> bool:
     return cell.test_budget.isdecimal() and outside_training(cell.run(profile, 0), int(cell.test_budget))
 
@@ -105,7 +105,7 @@ def _sheet(label: str, profile: str, values: Mapping[Cell, Sequence[float]], not
     header = ["sensors" if field == "test_budget" and beyond else field.replace("_", " ") for field in fields] + columns
     return Sheet(label, table.caption, header, rows, len(fields), notes + _notes(values, profile))
 
-# %% ../../../nbs/paper/report/06_tables.ipynb #547a9cd5
+# %% ../../../nbs/paper/report/06_tables.ipynb #01de36f7
 def _csv_row(cell: Cell, values: Sequence[float], profile: str) -> dict[str, Any]:
     labels = cell._asdict()
     reported, extra = labels.pop("reported"), {field: labels.pop(field) for field in ("sensors", "control")}
