@@ -62,8 +62,10 @@ def fit_file(
     names = [name.strip() for name in a.split(",")] if isinstance(a, str) else a
     fields = _read_fields(path, periodic, u=u, a=names, select=select, times=times)
     print(fields, flush=True)
-    model = fit(fields, **options)
+    checkpoint = out.with_name(f"{out.name}.checkpoint")
+    model = fit(fields, checkpoint=checkpoint, **options)
     model.save(out)
+    checkpoint.unlink(missing_ok=True)
     print(f"{model.report}\nWrote {out}")
     return model
 

@@ -35,7 +35,9 @@ COLOURS = {
     "knop": "#EE3377",
     "convcnp": "#009988",
     "ordinary-kriging": "#CCBB44",
+    "kriging": "#CCBB44",
     "pod": "#33BBEE",
+    "fno-pod": "#004488",
     "exact": "#555555",
 }
 
