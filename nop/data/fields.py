@@ -17,6 +17,7 @@ import xarray as xr
 from .coordinates import check_not_curvilinear, task_dim, units_of, with_degrees
 from .missing import without_codes, without_declared
 from ..space.axes import Array, Axis, default_coords, longitude_order, make_axis
+from ..space.places import Places, as_places
 
 # %% ../../nbs/data/02_fields.ipynb #168a74b2
 def as_array(value: Any, what: str) -> Array:
@@ -66,7 +67,7 @@ def _given_axes(shape: Sequence[int], coords: Any, periodic: bool | Sequence[boo
     flags = np.atleast_1d(periodic)
     if flags.dtype != bool or len(flags) not in (1, d):
         raise ValueError(f"periodic must be one bool, or one for each of the {d} axes, not {periodic!r}.")
-    names = [str(name) for name in like.dims[-d:]] if isinstance(like, xr.DataArray) else ["x", "y"][:d]
+    names = [str(name) for name in like.dims[-d:]] if isinstance(like, xr.DataArray) else ["x", "y", "z"][:d]
     if coords is None:
         coords = [like.coords[name] if name in getattr(like, "coords", ()) else None for name in names]
     elif isinstance(coords, Mapping):
@@ -99,6 +100,14 @@ def _taken(array: Array, orders: Sequence[Any]) -> Array:
     for axis, order in enumerate(orders, 1):
         array = array[(slice(None),) * axis + (order,)]
     return array
+
+# %% ../../nbs/data/02_fields.ipynb #80c14f27
+def _point_axes(points: Any, shape: tuple[int, ...]) -> tuple[Axis, ...]:
+    named = (
+        dict(points.items()) if hasattr(points, "items") else dict(zip("xyz", np.moveaxis(points, -1, 0), strict=False))
+    )
+    stacked = np.stack([np.asarray(values) for values in named.values()], -1)
+    return as_places(stacked, [Axis(str(name), stacked) for name in named]).axes
 
 # %% ../../nbs/data/02_fields.ipynb #fb6d3d93
 def _tasks_first(u: xr.DataArray) -> xr.DataArray:
@@ -148,19 +157,35 @@ class Fields:
     and `periodic` is one bool, or one for each axis.
     """
 
-    def __init__(self, u: Any, a: Any = None, coords: Any = None, periodic: bool | Sequence[bool] = False) -> None:
+    def __init__(
+        self,
+        u: Any,
+        a: Any = None,
+        coords: Any = None,
+        periodic: bool | Sequence[bool] = False,
+        points: Any = None,
+        inside: Any = None,
+    ) -> None:
         raw, u = u, with_degrees(u) if isinstance(u, xr.DataArray) and coords is None else u
         given, u = u, _tasks_first(u) if isinstance(u, xr.DataArray) else u
         self.name = str(u.name or "u") if isinstance(u, xr.DataArray) else "u"
         self.u = _measured(u, "u" if self.name == "u" else f"'{self.name}'")
-        if self.u.ndim not in (2, 3) or not self.u.size:
+        if self.u.ndim not in (2, 3, 4) or not self.u.size:
             shape = dict(u.sizes) if isinstance(u, xr.DataArray) else self.u.shape
-            raise ValueError(f"u must be (tasks, x) or (tasks, x, y), and not empty, but its shape is {shape}.")
+            raise ValueError(
+                f"u must be (tasks, x), with up to three axes after the tasks, and not empty, but its shape is {shape}."
+            )
         if isinstance(u, xr.DataArray):
             _check_not_direction(self.name, u.attrs, self.u)
             if coords is None:
                 check_not_curvilinear(u)
-        self.axes, orders = make_axes(self.u.shape[1:], coords, periodic, like=u)
+        if points is None:
+            self.axes, orders = make_axes(self.u.shape[1:], coords, periodic, like=u)
+        else:
+            self.axes, orders = _point_axes(points, self.u.shape[1:]), []
+        self._labels: dict[str, tuple[tuple[str, ...], Array]] = {}
+        self._faces: Array | None = None
+        self._inside = None if inside is None else _taken(np.broadcast_to(inside, self.u.shape[1:])[None], orders)[0]
         self.units = str(getattr(u, "attrs", {}).get("units", ""))
         self._named = isinstance(a, Mapping)
         inputs = a if self._named else {} if a is None else {getattr(a, "name", None) or "a": a}
@@ -182,6 +207,18 @@ class Fields:
     @property
     def coords(self) -> tuple[Array, ...]:
         return tuple(axis.values for axis in self.axes)
+
+    @property
+    def inside(self) -> Array:
+        "Which places belong to the domain."
+        if self._inside is not None:
+            return self._inside
+        listed = self.u.ndim == 2 and bool(self.axes[0].dims)
+        return np.asarray(listed | ~np.isnan(self.u).all(0))
+
+    @property
+    def _places(self) -> Places:
+        return Places(self.axes, self._labels, self._faces)
 
     def __len__(self) -> int:
         return len(self.u)

@@ -6,7 +6,6 @@
 __all__ = ['Headings', 'MAX_LONGITUDE', 'MAX_TURNS', 'named_columns', 'read_columns', 'axis_names', 'on_axes', 'as_positions']
 
 # %% ../../nbs/data/09_positions.ipynb #465e35e9
-import re
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -65,8 +64,7 @@ def read_columns(x: Any, what: str) -> tuple[Array, Headings]:
 # %% ../../nbs/data/09_positions.ipynb #58c7c18c
 def axis_names(axis: Axis) -> list[str]:
     "The names that a column of this axis may have, the best first."
-    north = re.fullmatch(r"degrees?_?n(orth)?", axis.units.lower())
-    return [axis.name, *(["longitude"] if axis.is_longitude else ["latitude"] if north else [])]
+    return [axis.name, *(["longitude"] if axis.is_longitude else ["latitude"] if axis.is_latitude else [])]
 
 
 def _column_order(names: Sequence[str], axes: Sequence[Axis], what: str) -> list[int]:
@@ -88,10 +86,10 @@ MAX_LONGITUDE, MAX_TURNS = 540, 100
 
 
 def _refuse_codes(values: Array, axis: Axis, rows: Sequence[Any]) -> None:
-    centre, period = (float(axis.values[0]) + float(axis.values[-1])) / 2, abs(axis.step) * len(axis.values)
+    centre, period = float(axis.ruler.mean()), abs(axis.step) * len(axis.ruler)
     turns = np.abs(values - centre) / period
     strange = np.abs(values) > MAX_LONGITUDE if axis.is_longitude else like_code(values) | (turns > MAX_TURNS)
-    for i in np.flatnonzero(strange & (turns > 0.5 + 1 / len(axis.values)))[:1]:
+    for i in np.flatnonzero(strange & (turns > 0.5 + 1 / len(axis.ruler)))[:1]:
         raise ValueError(
             f"Row {rows[i]} is outside the domain: its {axis.name} is {values[i]:g}, "
             "which looks like a code for a missing value. Give its position, or leave the row out."
