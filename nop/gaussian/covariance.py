@@ -14,7 +14,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from ..space.grid import Grid, Space
+from ..space.grid import Space
 
 # %% ../../nbs/gaussian/01_covariance.ipynb #0e4aa117
 class Marginals(NamedTuple):
@@ -52,7 +52,7 @@ class Kernel(NamedTuple):
 class Prior(ABC):
     "A Gaussian over a field. With `unknown_level`, it may also be shifted by a constant that only readings can tell."
 
-    space: Grid
+    space: Space
     unknown_level = False
 
     @abstractmethod
@@ -64,7 +64,7 @@ class Prior(ABC):
 
     @abstractmethod
     def draws(self, where: Marginals, count: int, generator: torch.Generator) -> Float[Tensor, "count n"]:
-        "Zero-mean draws without the nugget. `where` holds the space's points, and then any others."
+        "Zero-mean draws without the nugget."
 
     def weighted(self, weights: Float[Tensor, "*batch 1 n"], p: Marginals, q: Marginals) -> Float[Tensor, "*batch 1 m"]:
         "`weights` times the covariance, for a prior that can do it without building the table."

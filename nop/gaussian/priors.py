@@ -16,14 +16,14 @@ from torch import Tensor
 
 from .covariance import Kernel, Marginals, Prior
 from .samples import sample_prior
-from ..space.grid import Grid
+from ..space.grid import Space
 
 # %% ../../nbs/gaussian/05_priors.ipynb #c39adc95
 @dataclass
 class PatternPrior(Prior):
     "`climate` holds the training statistics: one set for all tasks, or one for each."
 
-    space: Grid
+    space: Space
     climate: Float[Tensor, "batch points channels"]
     ridge: Tensor | float
 
@@ -52,7 +52,7 @@ LOG_MIXTURE = torch.arange(-9, 3, 0.75, dtype=torch.float64)  # the values of lo
 # %% ../../nbs/gaussian/05_priors.ipynb #cfceb169
 @dataclass
 class MaternPrior(Prior):
-    space: Grid
+    space: Space
     mean: Float[Tensor, " points"]
     smoothness: float
     lengthscale: float
@@ -68,11 +68,9 @@ class MaternPrior(Prior):
 
     def draws(self, where: Marginals, count: int, generator: torch.Generator) -> Tensor:
         log_g, nu = (LOG_MIXTURE, self.smoothness) if self.smoothness < math.inf else (LOG_MIXTURE.new_zeros(1), 1)
-        lengthscales = (self.lengthscale * (log_g / 2).exp())[:, None].expand(-1, where.x.shape[1])
+        lengthscales = (self.lengthscale * (log_g / 2).exp())[:, None].expand(-1, self.space.directions)
         where = where._replace(features=where.features * (nu * (log_g - log_g.exp())).softmax(0).sqrt())
-        return sample_prior(
-            Kernel((0, *[1] * len(log_g)), lengthscales, self.space), self.space, where, count, generator
-        )
+        return sample_prior(Kernel((0, *[1] * len(log_g)), lengthscales, self.space), where, count, generator)
 
 # %% ../../nbs/gaussian/05_priors.ipynb #a0080c11
 LEAST_NUGGET = 1e-13  # of the prior's variance: keeps the Cholesky factor sound when sensors share a place
@@ -89,7 +87,7 @@ def as_marginals(x: Float[Tensor, "*n dim"], fields: Float[Tensor, "*n channels"
 class FieldPrior(Prior):
     "`unseen` gives the variance that the training grid could not see at some places."
 
-    space: Grid
+    space: Space
     fields: Float[Tensor, "points channels"]
     kernel: Kernel
     unseen: Callable[[Tensor], Tensor | float] = lambda _: 0.0
@@ -102,4 +100,4 @@ class FieldPrior(Prior):
         return self.kernel(p, q)
 
     def draws(self, where: Marginals, count: int, generator: torch.Generator) -> Tensor:
-        return sample_prior(self.kernel, self.space, where, count, generator)
+        return sample_prior(self.kernel, where, count, generator)

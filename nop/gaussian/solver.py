@@ -6,8 +6,9 @@
 __all__ = ['CHUNK', 'MOST_OUTLIERS', 'Solver', 'Asked', 'Conditioned', 'DenseSolver']
 
 # %% ../../nbs/gaussian/06_solver.ipynb #399c8d44
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import torch
 from jaxtyping import Float
@@ -18,17 +19,33 @@ from .covariance import Marginals, Prior
 from ..space.readings import Readings
 
 # %% ../../nbs/gaussian/06_solver.ipynb #5dc49ac3
-class Solver(Protocol):
-    "A prior given some readings."
+class Solver(ABC):
+    "A prior given one task's readings. `inflation` scales the spread."
 
+    def __init__(self, prior: Prior, readings: Readings, inflation: float = 1.0) -> None:
+        self.prior, self.readings, self.inflation = prior, readings, inflation
+
+    @abstractmethod
     def at(self, x: Float[Tensor, "n dim"]) -> tuple[Tensor, Tensor]:
         "The mean and the standard deviation at any places."
 
-    def sample(self, count: int, generator: torch.Generator) -> Float[Tensor, "count points"]:
-        "Coherent draws of the whole field."
+    @abstractmethod
+    def kriged(self, x: Float[Tensor, "n dim"], values: Float[Tensor, "sensors k"]) -> Float[Tensor, "k n"]:
+        "The mean, had the sensors read each of these columns."
 
+    @abstractmethod
     def outliers(self, threshold: float) -> list[int]:
         "The readings that are more than `threshold` standard deviations from what the others imply, worst first."
+
+    def sample(self, x: Float[Tensor, "n dim"], count: int, generator: torch.Generator) -> Float[Tensor, "count n"]:
+        "Coherent draws: the prior's, corrected by kriging their own mismatch at the sensors."
+        at, y, noise, _ = self.readings
+        where = Marginals(*map(torch.cat, zip(*map(self.prior.at, (*x.split(4096), *at.split(4096))), strict=True)))
+        white = where.nugget + (0 if noise is None else torch.nn.functional.pad(noise**2, (len(x), 0)))
+        draws = self.prior.draws(where, count, generator)
+        draws += torch.randn(draws.shape, generator=generator, dtype=draws.dtype) * white.sqrt()
+        field, readings = (self.inflation * draws).tensor_split([len(x)], 1)
+        return field + self.kriged(x, (y - readings).T)
 
 # %% ../../nbs/gaussian/06_solver.ipynb #ed14f176
 class Asked(NamedTuple):
@@ -94,12 +111,12 @@ CHUNK = 2**18  # covariances at a time; a chunk is never narrower than 512 queri
 MOST_OUTLIERS = 200  # by then the point is made
 
 
-class DenseSolver(Conditioned):
-    "A `Solver` for one task, by one Cholesky factor. `inflation` scales the spread."
+class DenseSolver(Conditioned, Solver):
+    "By one Cholesky factor."
 
     def __init__(self, prior: Prior, readings: Readings, inflation: float = 1.0) -> None:
-        super().__init__(prior, readings)
-        self.inflation = inflation
+        Solver.__init__(self, prior, readings, inflation)
+        Conditioned.__init__(self, prior, readings)
 
     def chunks(self, x: Tensor) -> Iterator[Marginals]:
         return map(self.prior.at, x.split(max(512, CHUNK // max(64, len(self.residual)))))
@@ -117,14 +134,9 @@ class DenseSolver(Conditioned):
         variance = self.covariance(q, q).mean().clamp(min=0) + q.prior.nugget.mean() / len(x)
         return float(mean.mean()), self.inflation * float(variance.sqrt())
 
-    def sample(self, count: int, generator: torch.Generator) -> Float[Tensor, "count points"]:
-        chunks = list(self.chunks(self.prior.space.points()))
-        where = Marginals(*map(torch.cat, zip(*chunks, self.sensors._replace(nugget=self.noise_variance), strict=True)))
-        draws = self.prior.draws(where, count, generator)
-        draws += torch.randn(draws.shape, generator=generator, dtype=draws.dtype) * where.nugget.sqrt()
-        field, readings = (self.inflation * draws).tensor_split([len(where.x) - len(self.residual)], 1)
-        white = self.whiten(self.residual - readings.T)
-        return field + torch.cat([p.mean + self.shift(white, self.ask(p)) for p in chunks], 1)
+    def kriged(self, x: Float[Tensor, "n dim"], values: Float[Tensor, "sensors k"]) -> Float[Tensor, "k n"]:
+        white = self.whiten(values - self.sensors.mean[:, None])
+        return torch.cat([p.mean + self.shift(white, self.ask(p)) for p in self.chunks(x)], 1)
 
     def outliers(self, threshold: float) -> list[int]:
         level, found = solve_triangular(self.factor.mT, self.level, upper=True), list[int]()

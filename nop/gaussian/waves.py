@@ -13,7 +13,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from ..space.grid import Grid
+from ..space.grid import Grid, Space, regrid
 
 # %% ../../nbs/gaussian/03_waves.ipynb #cd726f27
 def _phases(x: Float[Tensor, "*n"], periodic: bool, count: int) -> tuple[Float[Tensor, "*n count"], Tensor]:
@@ -56,14 +56,15 @@ def _filters(grid: Grid, trained: tuple[int, ...], device: torch.device) -> list
 
 # %% ../../nbs/gaussian/03_waves.ipynb #154858b0
 def with_blurs(
-    grid: Grid, a: Float[Tensor, "batch points inputs"], trained: tuple[int, ...]
+    space: Space, a: Float[Tensor, "batch points inputs"], trained: tuple[int, ...]
 ) -> Float[Tensor, "batch points channels"]:
     "The inputs, then their blurs, then the blurs' slopes along each axis. `trained` is the training grid's shape."
-    filters, weights = _filters(grid, trained, a.device), a.mT.unflatten(2, grid.shape)
+    grid = space.even
+    filters, weights = _filters(grid, trained, a.device), regrid(a, space, grid).mT.unflatten(2, grid.shape)
     with torch.autocast(a.device.type, enabled=False):
         for forward, _ in filters:
             weights = torch.tensordot(weights, forward, ([2], [1]))
         fields = weights[None].expand(len(filters[0][1]), *weights.shape)
         for _, back in filters:
             fields = torch.einsum("fbik...,fnk->fbi...n", fields, back)
-    return torch.cat([a, fields.flatten(3).permute(1, 3, 0, 2).flatten(2)], -1)
+    return torch.cat([a, regrid(fields.flatten(3).permute(1, 3, 0, 2).flatten(2), grid, space)], -1)

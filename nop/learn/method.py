@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLES', 'Terms', 'Estimate', 'GridEstimate', 'as_context', 'Method']
 
-# %% ../../nbs/learn/04_method.ipynb #5cb17455
+# %% ../../nbs/learn/04_method.ipynb #99e289d4
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
@@ -18,13 +18,13 @@ from .losses import joint_nll, relative_l2
 from .metrics import moments
 from .tasks import Episode, Scale, Tasks
 from ..nn.inputs import Context, Output
-from ..space.grid import Grid
+from ..space.grid import Space
 from ..space.readings import Readings
 
 # %% ../../nbs/learn/04_method.ipynb #0e481b1b
 class Estimate(Protocol):
     def at(self, x: Float[Tensor, "n dim"]) -> tuple[Tensor, Tensor | None]: ...
-    def sample(self, count: int, generator: torch.Generator) -> Float[Tensor, "count points"]: ...
+    def sample(self, x: Float[Tensor, "n dim"], count: int, generator: torch.Generator) -> Float[Tensor, "count n"]: ...
     def outliers(self, threshold: float) -> list[int]: ...
 
 # %% ../../nbs/learn/04_method.ipynb #dd5330d7
@@ -34,7 +34,7 @@ SAMPLES = 8  # of the latent, in a prediction
 class GridEstimate:
     "`decode` gives some number of predictions. The seed is fixed, so a question always gets the same answer."
 
-    def __init__(self, name: str, grid: Grid, decode: Callable[[int, torch.Generator], Output]) -> None:
+    def __init__(self, name: str, grid: Space, decode: Callable[[int, torch.Generator], Output]) -> None:
         output = decode(SAMPLES, torch.Generator().manual_seed(0))
         mean, latent, conditional = moments(output)
         self.name, self.grid, self.decode, self.has_spread = name, grid, decode, output.std is not None
@@ -44,13 +44,12 @@ class GridEstimate:
         mean, std = self.grid.interpolate(self.fields, x[None])[0].double().unbind(-1)
         return mean, std if self.has_spread else None
 
-    def sample(self, count: int, generator: torch.Generator) -> Float[Tensor, "count points"]:
+    def sample(self, x: Float[Tensor, "n dim"], count: int, generator: torch.Generator) -> Float[Tensor, "count n"]:
         mean, std = self.decode(count, generator)
         if std is None:
             raise ValueError(f"'{self.name}' is deterministic, so it has no samples. Fit 'knop' instead.")
-        return (
-            torch.normal(*(t.expand(count, -1, -1, -1) for t in (mean, std)), generator=generator).flatten(1).double()
-        )
+        moved = (self.grid.interpolate(t[:, 0], x[None])[..., 0].expand(count, -1) for t in (mean, std))
+        return torch.normal(next(moved), next(moved), generator=generator).double()
 
     def outliers(self, threshold: float) -> list[int]:
         return []
@@ -59,7 +58,7 @@ class GridEstimate:
 Terms = dict[str, tuple[Tensor, Tensor]]  # more validation curves: each task's sum, and how many terms are in it
 
 
-def as_context(grid: Grid, a: Float[Tensor, "1 points inputs"], readings: Readings) -> Context:
+def as_context(grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> Context:
     "One task's readings as a batch. A masked sensor stands in for none, so that no tensor is empty."
     count = len(readings.values)
     x, y = readings[:2] if count else (grid.points()[:1], torch.zeros(1))
@@ -106,16 +105,16 @@ class Method(nn.Module):
     ) -> Output:
         return self(episode.grid, episode.a, episode.context)
 
-    def sampler(self, grid: Grid, a: Tensor, context: Context) -> Callable[[int, torch.Generator], Output]:
+    def sampler(self, grid: Space, a: Tensor, context: Context) -> Callable[[int, torch.Generator], Output]:
         output = self(grid, a, context)
         return lambda count, generator: output
 
-    def estimate(self, grid: Grid, a: Float[Tensor, "1 points inputs"], readings: Readings) -> Estimate:
+    def estimate(self, grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> Estimate:
         if readings.noise is not None:
             raise ValueError(f"'{self.config.model}' cannot use the sensors' noise. Leave it out, or fit 'knop'.")
         return GridEstimate(self.config.model, grid, self.sampler(grid, a, as_context(grid, a, readings)))
 
-    def solver(self, grid: Grid, a: Float[Tensor, "1 points inputs"], readings: Readings) -> DenseSolver:
+    def solver(self, grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> DenseSolver:
         raise ValueError(f"'{self.config.model}' has no covariance to place sensors by. Fit 'knop' instead.")
 
     def region_means(

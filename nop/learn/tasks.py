@@ -8,7 +8,8 @@ __all__ = ['DRAWN_TOGETHER', 'Scale', 'Frame', 'Episode', 'Tasks', 'with_images'
 # %% ../../nbs/learn/01_tasks.ipynb #e0258d79
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -18,8 +19,11 @@ from torch import Tensor
 from ..data.episodes import Placement, draw_sensors, target_mask
 from ..data.fields import Fields
 from ..nn.inputs import Context
-from ..space.axes import Array, Axis, locate
-from ..space.grid import Grid
+from ..space.axes import Array, Axis, locate, unit_positions
+from ..space.grid import Grid, Space
+from ..space.places import Places
+from ..space.scattered import Scattered
+from ..space.sphere import Chart, chart_of
 
 # %% ../../nbs/learn/01_tasks.ipynb #d5f36950
 class Scale(NamedTuple):
@@ -46,20 +50,59 @@ class Frame:
     axes: tuple[Axis, ...]
     u: Scale
     inputs: dict[str, Scale]
+    spherical: bool = False  # latitude and longitude mean the sphere; in a model of format 1 they don't
+    scattered: bool = False
 
     @classmethod
     def of(cls, fields: Fields) -> "Frame":
         for name, values in [(fields.name, fields.u), *fields.inputs.items()]:
             if np.isnan(values).all():
                 raise ValueError(f"Every value of '{name}' is missing.")
-        return cls(fields.axes, Scale.of(fields.u), {name: Scale.of(a) for name, a in fields.inputs.items()})
+        inputs = {name: Scale.of(a) for name, a in fields.inputs.items()}
+        return cls(fields.axes, Scale.of(fields.u), inputs, spherical=True, scattered=not fields._places.even)
 
-    def grid(self, axes: Sequence[Axis]) -> Grid:
-        "A grid over the same domain, in unit coordinates."
+    @cached_property
+    def space(self) -> Space:
+        "That of the training fields."
+        if not self.scattered:
+            return self.grid(self.axes)
+        periodic, places = tuple(axis.periodic for axis in self.axes), Places(self.axes)
+        return Scattered(self.unit(places.positions()).float(), periodic, self.chart, places.shape)
+
+    @cached_property
+    def chart(self) -> Chart | None:
+        return chart_of(self.axes) if self.spherical else None
+
+    def unit(self, positions: Array, rows: Sequence[Any] | None = None) -> Float[Tensor, "n dim"]:
+        "The user's positions in the unit box. One outside the domain is an error."
+        return torch.from_numpy(unit_positions(self.axes, positions, rows))
+
+    def is_own(self, axes: Sequence[Axis]) -> bool:
+        "Whether these are the training fields' places, in their order."
+        if [axis.values.shape for axis in axes] != [axis.values.shape for axis in self.axes]:
+            return False
+        offsets = (own.unit(axis.values) - own.unit(own.values) for own, axis in zip(self.axes, axes, strict=True))
+        return all(
+            np.abs((offset + 0.5) % 1 - 0.5 if own.periodic else offset).max() < 1e-5
+            for own, offset in zip(self.axes, offsets, strict=True)
+        )
+
+    def grid(self, axes: Sequence[Axis]) -> Space:
+        "The space of some fields: the training fields' own, or for an even grid, another over the same domain."
         if len(axes) != len(self.axes):
             raise ValueError(f"The model's grid has {len(self.axes)} axes, but this one has {len(axes)}.")
+        if self.scattered and self.is_own(axes):
+            return self.space
+        if self.scattered or not Places(tuple(axes)).even:
+            raise ValueError(f"The fields must be at the model's own places, {Places(self.axes)}, in their order.")
         start, step = zip(*map(locate, self.axes, axes), strict=True)
-        return Grid(tuple(len(axis.values) for axis in axes), start, step, tuple(axis.periodic for axis in self.axes))
+        return Grid(
+            tuple(len(axis.values) for axis in axes),
+            start,
+            step,
+            tuple(axis.periodic for axis in self.axes),
+            self.chart,
+        )
 
     def stack(self, inputs: Mapping[str, Array], shape: tuple[int, ...]) -> Float[Tensor, "tasks points inputs"]:
         "The normalised inputs as channels, with the mean where one is missing. A lone input may have any name."
@@ -72,7 +115,7 @@ class Frame:
 
 # %% ../../nbs/learn/01_tasks.ipynb #42c67935
 class Episode(NamedTuple):
-    grid: Grid
+    grid: Space
     a: Float[Tensor, "batch points inputs"]
     context: Context
     u: Float[Tensor, "batch points outputs"]
@@ -86,7 +129,7 @@ class Episode(NamedTuple):
 class Tasks:
     "Normalised fields on a device. Missing values of `u` are zero, and false in `known`."
 
-    grid: Grid
+    grid: Space
     a: Float[Tensor, "tasks points inputs"]
     u: Float[Tensor, "tasks points outputs"]
     known: Bool[Tensor, "tasks points"]

@@ -134,8 +134,10 @@ def train(
 
     `halfway` is filled with the best weights of the first half of the epochs.
     """
-    choosing, history = method.before_training(tasks, val), []
-    if list(method.parameters()):
-        history = _descend(method, tasks, choosing, config, seed, checkpoint, key, progress, halfway)
-    method.after_training(tasks, val, config.n_sensors, progress)
+    with torch.random.fork_rng(devices=[]):  # what a method draws for itself comes from the seed too
+        torch.default_generator.manual_seed(seed)
+        choosing, history = method.before_training(tasks, val), []
+        if any(weight.requires_grad for weight in method.parameters()):
+            history = _descend(method, tasks, choosing, config, seed, checkpoint, key, progress, halfway)
+        method.after_training(tasks, val, config.n_sensors, progress)
     return history

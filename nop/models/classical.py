@@ -16,17 +16,18 @@ from jaxtyping import Float
 from torch import Tensor
 
 from ..gaussian.covariance import Prior
-from ..gaussian.patterns import statistics
+from ..gaussian.patterns import completed, statistics
 from ..gaussian.placement import thinned
 from ..gaussian.priors import SHAPES, MaternPrior, PatternPrior
-from ..gaussian.solver import Conditioned, DenseSolver
+from ..gaussian.solver import Conditioned, Solver
+from ..gaussian.tiles import solve
 from ..learn.calibration import COUNTS, at_count, for_each_count, inflation
 from ..learn.evaluation import Predictor, evaluate, predictor
 from ..learn.tasks import Episode, Scale, Tasks
 from .config import ModelConfig
 from .gaussian_method import Conditioner, GaussianMethod
 from ..nn.inputs import Output
-from ..space.grid import Grid, regrid
+from ..space.grid import Space, regrid
 from ..space.readings import Readings
 
 # %% ../../nbs/models/05_classical.ipynb #62040e6b
@@ -50,7 +51,7 @@ class Classical(GaussianMethod):
     climate: Float[Tensor, "points channels"]
     tuning: Float[Tensor, "counts 4"]  # the choice, and the factor on the spread
 
-    def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
+    def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
         self.config, self.grid = config, grid
         self.register_buffer("climate", torch.zeros(math.prod(grid.shape), 2 + config.rank))
@@ -59,11 +60,11 @@ class Classical(GaussianMethod):
     def starts(self) -> list[Choice]:
         raise NotImplementedError
 
-    def prior(self, grid: Grid, choice: Choice) -> Prior:
+    def prior(self, grid: Space, choice: Choice) -> Prior:
         raise NotImplementedError
 
     def absorb(self, tasks: Tasks) -> None:
-        self.climate = statistics(self.grid, tasks.u[..., 0], tasks.known, self.config.rank)
+        self.climate = statistics(self.grid, completed(tasks.u[..., 0], tasks.known), tasks.known, self.config.rank)
 
     def before_training(self, tasks: Tasks, val: Tasks) -> Tasks:
         self.absorb(tasks)
@@ -105,20 +106,20 @@ class Classical(GaussianMethod):
 
         self.tuning.copy_(for_each_count(tune, val, progress))
 
-    def tuned(self, grid: Grid, count: int) -> tuple[Prior, float]:
+    def tuned(self, grid: Space, count: int) -> tuple[Prior, float]:
         "The prior for this many sensors, and the factor on its spread."
         row = round(at_count(torch.arange(len(COUNTS)), count and max(count, COUNTS[1])))
         family, i, j, factor = self.tuning[row].tolist()
         return self.prior(grid, (int(family), int(i), int(j))), factor
 
-    def conditioners(self, grid: Grid, a: Tensor) -> list[Conditioner]:
-        def condition(readings: Readings) -> DenseSolver:
+    def conditioners(self, grid: Space, a: Tensor) -> list[Conditioner]:
+        def condition(readings: Readings) -> Solver:
             prior, factor = self.tuned(grid, len(readings.values))
-            return DenseSolver(prior, readings, factor)
+            return solve(prior, readings, factor, self.config.dense_limit)
 
         return [condition] * len(a)
 
-    def climate_on(self, grid: Grid) -> Float[Tensor, "1 points channels"]:
+    def climate_on(self, grid: Space) -> Float[Tensor, "1 points channels"]:
         return regrid(self.climate[None], self.grid, grid)
 
 # %% ../../nbs/models/05_classical.ipynb #e40deb7a
@@ -132,7 +133,7 @@ class GappyPod(Classical):
         variance = (2 * self.climate[:, 1]).exp().mean().item()
         return [(0, 0, 0), (0, 2, 0), (0, 0, round(2 * math.log10(variance)) + 6)]
 
-    def prior(self, grid: Grid, choice: Choice) -> Prior:
+    def prior(self, grid: Space, choice: Choice) -> Prior:
         rank, ridge = max(1, self.config.rank >> max(0, choice[1])), 10 ** max(-13, choice[2] / 2 - 4)
         return PatternPrior(grid, self.climate_on(grid)[..., : 2 + rank], ridge)
 
@@ -145,7 +146,7 @@ class OrdinaryKriging(Classical):
     def starts(self) -> list[Choice]:
         return [(family, 0, 0) for family in range(2 * len(SHAPES))]
 
-    def prior(self, grid: Grid, choice: Choice) -> Prior:
+    def prior(self, grid: Space, choice: Choice) -> Prior:
         (shape, centred), (i, j) = divmod(choice[0], 2), choice[1:]
         mean = centred * self.climate_on(grid)[0, :, 0]
         return MaternPrior(grid, mean, list(SHAPES)[shape], 0.3 * 2 ** (i / 2), 10.0 ** max(-13, j - 5))

@@ -56,7 +56,8 @@ NETWORKS = {
     "knop": Variant("kriging", "kriging", "covariance"),
     "fno-pod": Variant("residual", "kriging", "covariance"),
 }
-VARIANTS = NETWORKS | {  # and the classical methods, which are tuned and not trained
+VARIANTS = NETWORKS | {  # and the methods that have no network
+    "knop-local": Variant("local", "kriging", "covariance"),
     "pod": Variant("pod", "kriging", "covariance"),
     "kriging": Variant("matern", "kriging", "covariance"),
 }
@@ -81,6 +82,9 @@ class ModelConfig:
     passes: int = 1
     seamless: bool = False  # a periodic coordinate enters as its sine and cosine
     locality: float = 0.0  # the middle of the attention heads' first lengthscales, or 0 for no distance term
+    covariates: bool = False  # KNOP takes its inputs as covariates of the local parts, and has no decoder
+    local_steps: int = 300  # that fit the local parts
+    dense_limit: int = 10_000  # the most readings that one factor takes; more go to the tiled solver
     attends: bool = True  # a control turns this off, to zero the attention's output
 
     def __post_init__(self) -> None:
@@ -118,6 +122,9 @@ class ModelConfig:
             "passes": family == "kriging",
             "seamless": family in ("process", "residual") and self.seamless,
             "locality": self.has_attention and self.locality,
+            "covariates": self.covariates,
+            "local_steps": self.local_steps != ModelConfig.local_steps,
+            "dense_limit": self.dense_limit != ModelConfig.dense_limit,
             "attends": trunk == "fused" and not self.attends,
         }
         return {name: value for name, value in asdict(self).items() if reads.get(name, True)}

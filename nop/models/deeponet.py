@@ -19,14 +19,14 @@ from torch.nn.functional import gelu
 from ..learn.method import Method
 from .config import ModelConfig
 from ..nn.inputs import Context, Output, mlp
-from ..space.grid import Grid
+from ..space.grid import Space
 
 # %% ../../nbs/models/03_deeponet.ipynb #0b19864e
 HARMONICS, TOKENS = 4, 16
 
 
 @lru_cache(maxsize=16)
-def position_features(grid: Grid, device: torch.device) -> Float[Tensor, "points features"]:
+def position_features(grid: Space, device: torch.device) -> Float[Tensor, "points features"]:
     "Whole waves over a periodic axis, and half waves over a bounded one."
     turn = torch.tensor([2 * math.pi if wraps else math.pi for wraps in grid.periodic], device=device)
     phase = ((grid.points(device) * turn)[..., None] * torch.arange(1, HARMONICS + 1, device=device)).flatten(1)
@@ -50,10 +50,10 @@ class TokenPool(nn.Module):
 class DeepONet(Method):
     "A branch–trunk network on one fixed grid."
 
-    def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
+    def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
         self.config, self.grid, width, basis = config, grid, config.width, 4 * config.width
-        positions, attends = 2 * HARMONICS * len(grid.shape), config.variant.trunk == "attention"
+        positions, attends = 2 * HARMONICS * grid.dim, config.variant.trunk == "attention"
         self.pool = TokenPool(positions + inputs, width, config.heads) if attends else None
         self.branch = mlp(TOKENS * width if attends else math.prod(grid.shape) * inputs, *[basis] * config.layers)
         sizes = [positions] + [2 * width] * (config.layers - 1)
@@ -66,7 +66,7 @@ class DeepONet(Method):
     def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:
         return super().defaults(inputs, given) | {"learning_rate": 2e-3}
 
-    def forward(self, grid: Grid, a: Float[Tensor, "batch points inputs"], context: Context) -> Output:
+    def forward(self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context) -> Output:
         if grid != self.grid:
             raise ValueError("A DeepONet predicts only on the grid that it was trained on.")
         h = position_features(grid, a.device)

@@ -15,7 +15,8 @@ import torch
 from torch import Tensor
 
 from ..gaussian.priors import PatternPrior
-from ..gaussian.solver import DenseSolver
+from ..gaussian.solver import Solver
+from ..gaussian.tiles import solve
 from ..learn.evaluation import fixed_episodes
 from ..learn.method import Terms
 from ..learn.tasks import Episode, Scale, Tasks
@@ -24,12 +25,12 @@ from .config import ModelConfig
 from .gaussian_method import Conditioner, GaussianMethod
 from .process import OperatorProcess
 from ..nn.inputs import Context, Output
-from ..space.grid import Grid
+from ..space.grid import Space
 from ..space.readings import Readings
 
 # %% ../../nbs/models/11_fno_pod.ipynb #7e390190
 class FnoPod(GaussianMethod):
-    def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
+    def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
         self.config, self.pod = config, GappyPod(config, grid, inputs)
         self.fno = OperatorProcess(replace(config, model="fno"), grid, inputs)
@@ -56,12 +57,12 @@ class FnoPod(GaussianMethod):
         self.pod.absorb(left := self.residuals(tasks))
         self.pod.after_training(left, self.residuals(val), budget, progress)
 
-    def conditioners(self, grid: Grid, a: Tensor) -> list[Conditioner]:
-        def condition(mean: Tensor, readings: Readings) -> DenseSolver:
+    def conditioners(self, grid: Space, a: Tensor) -> list[Conditioner]:
+        def condition(mean: Tensor, readings: Readings) -> Solver:
             prior, factor = self.pod.tuned(grid, len(readings.values))
             assert isinstance(prior, PatternPrior)
             climate = torch.cat([prior.climate[..., :1] + mean, prior.climate[..., 1:]], -1)
-            return DenseSolver(replace(prior, climate=climate), readings, factor)
+            return solve(replace(prior, climate=climate), readings, factor, self.config.dense_limit)
 
         no_sensors = Context(
             grid.points(a.device).expand(len(a), -1, -1)[:, :0], a[:, :0], a[:, :0, :1], a[:, :0, 0] > 0

@@ -5,22 +5,23 @@
 # %% auto #0
 __all__ = ['Conditioner', 'GaussianMethod']
 
-# %% ../../nbs/models/04_gaussian_method.ipynb #39ec3f7a
-from collections.abc import Callable
+# %% ../../nbs/models/04_gaussian_method.ipynb #be5d46d4
+from collections.abc import Callable, Mapping
+from typing import Any, cast
 
 import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
-from ..gaussian.solver import DenseSolver
+from ..gaussian.solver import DenseSolver, Solver
 from ..learn.method import Estimate, Method
 from ..learn.tasks import Episode
 from ..nn.inputs import Context, Output
-from ..space.grid import Grid
+from ..space.grid import Space
 from ..space.readings import Readings
 
 # %% ../../nbs/models/04_gaussian_method.ipynb #e29bf980
-Conditioner = Callable[[Readings], DenseSolver]
+Conditioner = Callable[[Readings], Solver]
 
 
 class GaussianMethod(Method):
@@ -28,26 +29,32 @@ class GaussianMethod(Method):
 
     any_count = True
 
-    def conditioners(self, grid: Grid, a: Float[Tensor, "batch points inputs"]) -> list[Conditioner]:
+    @classmethod
+    def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:
+        return super().defaults(inputs, given) | {"dense_limit": 2000}  # past that, tiles are faster on any grid
+
+    def conditioners(self, grid: Space, a: Float[Tensor, "batch points inputs"]) -> list[Conditioner]:
         "For each task, the way from its readings to its posterior."
         raise NotImplementedError
 
-    def solver(self, grid: Grid, a: Float[Tensor, "1 points inputs"], readings: Readings) -> DenseSolver:
+    def solver(self, grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> DenseSolver:
+        if not isinstance(found := self.estimate(grid, a, readings), DenseSolver):
+            raise ValueError(f"Sensors can be placed beside at most {self.config.dense_limit:,} others. Thin those.")
+        return found
+
+    def estimate(self, grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> Estimate:
         return self.conditioners(grid, a)[0](readings)
 
-    def estimate(self, grid: Grid, a: Float[Tensor, "1 points inputs"], readings: Readings) -> Estimate:
-        return self.solver(grid, a, readings)
-
-    def solvers(self, grid: Grid, a: Float[Tensor, "batch points inputs"], context: Context) -> list[DenseSolver]:
+    def solvers(self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context) -> list[Solver]:
         return [condition(context.readings.task(i)) for i, condition in enumerate(self.conditioners(grid, a))]
 
-    def forward(self, grid: Grid, a: Float[Tensor, "batch points inputs"], context: Context) -> Output:
+    def forward(self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context) -> Output:
         found = [solver.at(grid.points(a.device)) for solver in self.solvers(grid, a, context)]
         return Output(*(torch.stack(part).float()[None, ..., None] for part in zip(*found, strict=True)))
 
     def region_means(
         self, episode: Episode, inside: Bool[Tensor, "regions points"], generator: torch.Generator
     ) -> Output:
-        x, solvers = episode.grid.points(inside.device), self.solvers(episode.grid, episode.a, episode.context)
+        x, solvers = episode.grid.points(inside.device), cast(list[DenseSolver], self.solvers(*episode[:3]))
         found = episode.u.new_tensor([[solver.average(x[region]) for region in inside] for solver in solvers])
         return Output(*found[None].split(1, -1))

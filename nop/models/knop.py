@@ -13,10 +13,12 @@ import torch
 from jaxtyping import Float
 from torch import Tensor, nn
 
-from ..gaussian.covariance import Kernel
+from ..gaussian.covariance import Kernel, Prior
+from ..gaussian.extension import ExtendedPrior, Extension
 from ..gaussian.patterns import interpolation_variance
 from ..gaussian.priors import FieldPrior
-from ..gaussian.solver import DenseSolver
+from ..gaussian.solver import Solver
+from ..gaussian.tiles import solve
 from ..gaussian.waves import waves
 from ..learn.calibration import COUNTS, at_count
 from .config import ModelConfig
@@ -24,13 +26,13 @@ from .gaussian_method import Conditioner, GaussianMethod
 from .prior_network import PACE, Decoded, PriorNetwork
 from .second_pass import MOST_PATTERNS, SecondPass
 from ..nn.inputs import mlp
-from ..space.grid import Grid, regrid
+from ..space.grid import Space, regrid
 from ..space.readings import Readings
 
 # %% ../../nbs/models/09_knop.ipynb #7fd36b71
 SCALES = 6  # local parts, from a third of the domain to below a cell
 LOCALISED = 32  # patterns that also enter with a lengthscale
-WAVES = 11  # on each axis
+WAVES = {1: 11, 2: 11, 3: 5}  # on each axis, by the number of axes
 
 # %% ../../nbs/models/09_knop.ipynb #84c562ef
 class KnopPrior(GaussianMethod):
@@ -41,27 +43,33 @@ class KnopPrior(GaussianMethod):
     inflation: Float[Tensor, " counts"]
     reliance: Float[Tensor, " counts"]  # on the second pass
 
-    def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
+    def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
+        covariates, inputs = (inputs, 0) if config.covariates else (0, inputs)
         if inputs and config.passes == 2:
             raise ValueError("passes=2 is for fields with no input `a`, whose place it takes. Leave it out.")
         self.config, self.grid, self.network = config, grid, PriorNetwork(config, grid, inputs)
         self.second = SecondPass(config, grid) if config.passes == 2 else None
-        self.basis, count = (config.basis, WAVES ** len(grid.shape)) if inputs else (0, 0)
-        self.spread = mlp(config.width, config.width, self.basis + len(grid.shape) + SCALES + 2)
+        self.basis, count = (config.basis, WAVES[grid.dim] ** grid.dim) if inputs else (0, 0)
+        self.spread = mlp(config.width, config.width, self.basis + grid.dim + SCALES + 2)
         self.mixing = nn.Parameter(torch.eye(count))
         self.register_buffer("climate", torch.zeros(math.prod(grid.shape), 2 + config.rank))
-        self.register_buffer("curvature", torch.zeros(len(grid.shape)))
+        self.register_buffer("curvature", torch.zeros(grid.dim))
         self.register_buffer("inflation", torch.ones(len(COUNTS)))
         self.register_buffer("reliance", torch.ones(len(COUNTS)))
         scales = torch.cat(
-            [torch.tensor([0.3]), torch.logspace(math.log10(0.3), math.log10(0.75 / max(grid.shape)), SCALES)]
+            [torch.tensor([0.3]), torch.logspace(math.log10(0.3), math.log10(0.75 * grid.spacing), SCALES)]
         )
-        self.log_lengthscales = nn.Parameter(scales.log()[:, None].repeat(1, len(grid.shape)) / PACE)
+        self.log_lengthscales = nn.Parameter(scales.log()[:, None].repeat(1, grid.directions) / PACE)
         start = -1.5 if inputs else 0.0  # an input explains part of what the patterns and the local parts hold
         self.log_amplitudes = nn.Parameter(torch.tensor([-0.5, *torch.linspace(start - 2, -5, SCALES + 1)]) / PACE)
         self.pattern_gains = nn.Parameter(torch.tensor([[start - 0.2, 0, 0, 0.2], [start - 1, 0, 0, -2]]) / PACE)
         self.trust = nn.Parameter(torch.tensor(1 / PACE))  # in the training spread
+        self.extension = None if grid is grid.even else Extension(grid, covariates)
+
+    def split(self, a: Float[Tensor, "batch points inputs"]) -> tuple[Tensor, ...]:
+        "The decoder's inputs, and the covariates."
+        return a.tensor_split([0 if self.config.covariates else a.shape[-1]], -1)
 
     def kernel(self) -> Kernel:
         sizes = (len(self.mixing) + self.basis + self.config.rank, min(LOCALISED, self.config.rank), *[1] * SCALES)
@@ -69,13 +77,17 @@ class KnopPrior(GaussianMethod):
 
     def fields(self, decoded: Decoded, climate: Tensor) -> Float[Tensor, "batch n channels"]:
         "The mean, the nugget and the features, as channels, from the network and the statistics at some points."
-        basis, tilt, logs = self.spread(decoded.hidden).split([self.basis, len(self.grid.shape), SCALES + 2], -1)
+        basis, tilt, logs = self.spread(decoded.hidden).split([self.basis, self.grid.dim, SCALES + 2], -1)
         typical, local = self.climate[:, 1].mean(), climate[..., 1:2]
         amplitudes = (
             decoded.gain * (logs + PACE * (self.log_amplitudes + self.trust * (local - typical)) + typical).exp()
         )
         large, small, nugget = amplitudes.split([1, SCALES, 1], -1)
-        mixed = [large * (waves(decoded.warped, tilt, self.grid.periodic, WAVES) @ self.mixing)] if self.basis else []
+        mixed = (
+            [large * (waves(decoded.warped, tilt, self.grid.periodic, WAVES[self.grid.dim]) @ self.mixing)]
+            if self.basis
+            else []
+        )
         rank, patterns = torch.arange(self.config.rank, device=logs.device).log1p() / 4, decoded.gain * climate[..., 2:]
         # A strong first pattern, such as a trend, is known far better than the rest, so it has a term of its own.
         gains = (PACE * self.pattern_gains @ torch.stack([rank**0, rank, rank**2, (-8 * rank).exp()])).exp()
@@ -83,22 +95,31 @@ class KnopPrior(GaussianMethod):
         return torch.cat([decoded.mean[..., None], nugget.square(), *parts], -1)
 
     def prior_fields(
-        self, grid: Grid, a: Float[Tensor, "batch points inputs"]
+        self, grid: Space, a: Float[Tensor, "batch points inputs"]
     ) -> Float[Tensor, "batch points channels"]:
         "`fields` on a whole grid. With no input, every task has the same."
         distinct = a if a.shape[-1] else a[:1]
         climate = regrid(self.climate[None], self.grid, grid).expand(len(distinct), -1, -1)
         return self.fields(self.network(grid, distinct, climate[..., :2]), climate).expand(len(a), -1, -1)
 
-    def condition(self, grid: Grid, fields: Float[Tensor, "points channels"], readings: Readings) -> DenseSolver:
+    def condition(
+        self, grid: Space, fields: Float[Tensor, "points channels"], covariates: Tensor, readings: Readings
+    ) -> Solver:
         "One task's posterior, from its prior's fields and its sensors."
-        (x, y, noise, _), unseen = readings, partial(interpolation_variance, self.grid, self.curvature)
+        (x, y, noise, _), unseen = readings, partial(interpolation_variance, self.grid.even, self.curvature)
         if self.second and (reliance := at_count(self.reliance, len(y))):
             noise = (unseen(x) + (0 if noise is None else noise**2)).sqrt()
             batch = Readings(x[None], y[None], noise[None], torch.ones_like(y, dtype=torch.bool)[None])
             correction = regrid(self.second(self.climate[None, :, : 2 + MOST_PATTERNS], batch), self.grid, grid)[0]
             fields = torch.cat([fields[:, :1] + reliance * correction, fields[:, 1:]], 1)
-        return DenseSolver(FieldPrior(grid, fields, self.kernel(), unseen), readings, at_count(self.inflation, len(y)))
+        prior: Prior = FieldPrior(grid, fields, self.kernel(), unseen)
+        if self.extension and self.extension.seen.any():
+            prior = ExtendedPrior(fields, self.kernel(), self.extension, covariates)
+        return solve(prior, readings, at_count(self.inflation, len(y)), self.config.dense_limit)
 
-    def conditioners(self, grid: Grid, a: Float[Tensor, "batch points inputs"]) -> list[Conditioner]:
-        return [partial(self.condition, grid, fields) for fields in self.prior_fields(grid, a)]
+    def conditioners(self, grid: Space, a: Float[Tensor, "batch points inputs"]) -> list[Conditioner]:
+        inputs, covariates = self.split(a)
+        return [
+            partial(self.condition, grid, *task)
+            for task in zip(self.prior_fields(grid, inputs), covariates, strict=True)
+        ]

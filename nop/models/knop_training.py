@@ -14,7 +14,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from ..gaussian.patterns import curvature, statistics
+from ..gaussian.patterns import completed, curvature, seen_places, statistics
 from ..gaussian.priors import as_marginals
 from ..learn.calibration import for_each_count, inflation
 from ..learn.evaluation import predictor
@@ -37,17 +37,22 @@ class Knop(KnopPrior):
     @classmethod
     def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:
         blind = {"steps": 1000 if given.get("passes") == 2 else 300, "learning_rate": 1e-2, "rank": 256}
-        return super().defaults(inputs, given) | ({"rank": 32} if inputs else blind)
+        return super().defaults(inputs, given) | ({"rank": 32} if inputs and not given.get("covariates") else blind)
 
-    def observe(self, tasks: Tasks) -> None:
-        self.climate = statistics(self.grid, tasks.u[..., 0], tasks.known, self.config.rank)
-        self.curvature = curvature(self.grid, tasks.u[..., 0], tasks.known)
+    def observe(self, tasks: Tasks) -> Float[Tensor, "tasks points"]:
+        "Take the statistics of some fields, and return those with their gaps filled."
+        u = completed(tasks.u[..., 0], tasks.known)
+        self.climate = statistics(self.grid, u, tasks.known, self.config.rank)
+        if not self.extension:
+            self.curvature = curvature(self.grid.even, u, tasks.known)
+        return u
 
     def before_training(self, tasks: Tasks, val: Tasks) -> Tasks:
-        self.observe(tasks)
-        self.fold = torch.arange(len(tasks), device=tasks.u.device) * FOLDS // len(tasks)
-        others = [(tasks.u[self.fold != k, :, 0], tasks.known[self.fold != k]) for k in range(FOLDS)]
-        self.folds = torch.stack([statistics(self.grid, u, known, self.config.rank) for u, known in others])
+        u, self.fold = self.observe(tasks), torch.arange(len(tasks), device=tasks.u.device) * FOLDS // len(tasks)
+        others = [self.fold != k for k in range(FOLDS)]
+        self.folds = torch.stack(
+            [statistics(self.grid, u[rows], tasks.known[rows], self.config.rank) for rows in others]
+        )
         return val.take(torch.arange(0, len(val), math.ceil(len(val) / MOST_CHOOSING)))
 
     def training_budget(self, budget: tuple[int, int]) -> tuple[int, int]:
@@ -57,7 +62,8 @@ class Knop(KnopPrior):
 
     def prior_loss(self, episode: Episode) -> Float[Tensor, " batch"]:
         (index, mask), u, fold = chain(episode), episode.u[..., 0], self.fold[episode.rows]
-        decoded, tasks = self.network(episode.grid, episode.a, self.folds[..., :2][fold]), torch.arange(len(u))[:, None]
+        decoded = self.network(episode.grid, self.split(episode.a)[0], self.folds[..., :2][fold])
+        tasks = torch.arange(len(u))[:, None]
         with torch.autocast(u.device.type, enabled=False):
             values = self.fields(Decoded(*(t[tasks, index] for t in decoded)), self.folds[fold[:, None], index])
             prior = as_marginals(episode.grid.points(u.device)[index], values)
@@ -91,9 +97,14 @@ class Knop(KnopPrior):
         del self.folds
         self.inflation.fill_(1)
         self.inflation[:], self.reliance[:] = for_each_count(factors, val, progress).T
+        if self.extension:
+            values = tasks.u[..., 0], tasks.known, self.climate[:, 0]
+            self.extension.fit(self.split(tasks.a)[1], *values, self.config.local_steps)
 
     def absorb(self, tasks: Tasks) -> None:
         "Retake the mean and the patterns. The spread stays: the local amplitudes were fitted to it."
         spread = self.climate[:, 1]
         self.observe(tasks)
         self.climate[:, 1] = spread
+        if self.extension:
+            self.extension.seen = seen_places(tasks.known)

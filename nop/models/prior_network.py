@@ -17,7 +17,7 @@ from ..gaussian.waves import BLURS, with_blurs
 from .config import ModelConfig
 from ..nn.decoder import Decoder
 from ..nn.inputs import mlp
-from ..space.grid import Grid, boundary_features
+from ..space.grid import Space, boundary_features
 
 # %% ../../nbs/models/06_prior_network.ipynb #c4f4bf8c
 PACE = 4  # lone numbers are multiplied by this, so that Adam moves them as fast as it does a layer's output
@@ -36,9 +36,9 @@ class Decoded(NamedTuple):
 class PriorNetwork(nn.Module):
     "A residual operator decoder on the position, the inputs at several scales, and the training mean and spread."
 
-    def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
+    def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
-        self.boundary, self.shape, dim = config.boundary, grid.shape, len(grid.shape)
+        self.boundary, self.shape, dim = config.boundary, grid.even.shape, grid.dim
         walls, channels = boundary_features(grid).shape[1] * config.boundary, inputs * (1 + len(BLURS) * (1 + dim))
         self.lift = mlp(2 * dim + walls + channels + 2, config.width, config.width)
         self.trust = nn.Parameter(torch.tensor(1 / PACE))  # in the training mean
@@ -50,7 +50,7 @@ class PriorNetwork(nn.Module):
                 nn.init.zeros_(parameter)
 
     def forward(
-        self, grid: Grid, a: Float[Tensor, "batch points inputs"], climate: Float[Tensor, "batch points 2"]
+        self, grid: Space, a: Float[Tensor, "batch points inputs"], climate: Float[Tensor, "batch points 2"]
     ) -> Decoded:
         x, (mean, spread) = grid.points(a.device).expand(len(a), -1, -1), climate.split(1, -1)
         phase = x * a.new_tensor([2 * math.pi if wraps else math.pi for wraps in grid.periodic])
@@ -63,5 +63,5 @@ class PriorNetwork(nn.Module):
         with torch.autocast(a.device.type, enabled=False):
             correction, log_gain, shift = (self.head(hidden) + self.shortcut(a)).split([1, 1, x.shape[-1]], -1)
         gain, warped, level = log_gain.exp(), x + REACH * shift, PACE * self.level
-        moved = PACE * self.trust * grid.interpolate(mean, warped, extrapolate=True)
+        moved = PACE * self.trust * grid.warp(mean, warped)
         return Decoded((level + gain * (moved + correction - level))[..., 0], gain, warped, hidden)

@@ -24,10 +24,10 @@ from ..nn.heads import Head
 from ..nn.inputs import Context, Output, mlp
 from ..nn.latent import Gaussian, LatentEncoder
 from ..nn.setconv import grid_set_conv, set_conv
-from ..space.grid import Grid, boundary_features, on_circles
+from ..space.grid import Space, boundary_features, on_circles
 
 # %% ../../nbs/models/02_process.ipynb #28e2e4df
-def circled(config: ModelConfig, grid: Grid) -> tuple[bool, ...]:
+def circled(config: ModelConfig, grid: Space) -> tuple[bool, ...]:
     "The axes whose coordinate enters as a sine and a cosine."
     return tuple(wraps and config.seamless for wraps in grid.periodic)
 
@@ -35,10 +35,10 @@ def circled(config: ModelConfig, grid: Grid) -> tuple[bool, ...]:
 class Trunk(nn.Module):
     "From the query points and the sensors to the first hidden field."
 
-    def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
+    def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
         self.config, self.kind, self.circled, width = config, config.variant.trunk, circled(config, grid), config.width
-        positions = len(grid.shape) + sum(self.circled)
+        positions = grid.dim + sum(self.circled)
         if self.kind in ("attention", "fused"):
             self.attention = QueryAttention(positions, inputs, width, config.heads, config.locality)
         if self.kind == "fused":
@@ -47,16 +47,16 @@ class Trunk(nn.Module):
         walls = boundary_features(grid).shape[1] * config.boundary
         self.lift = mlp(positions + inputs + walls + summary, width, width)
 
-    def positions(self, grid: Grid, a: Tensor) -> Float[Tensor, "batch points features"]:
+    def positions(self, grid: Space, a: Tensor) -> Float[Tensor, "batch points features"]:
         return on_circles(grid.points(a.device), self.circled).expand(len(a), -1, -1)
 
-    def pairs(self, grid: Grid, a: Tensor, context: Context) -> tuple[Tensor, Tensor]:
+    def pairs(self, grid: Space, a: Tensor, context: Context) -> tuple[Tensor, Tensor]:
         "What attention embeds: `[x, a]` at the queries, and `[x, a, u]` at the sensors."
         sensors = torch.cat([on_circles(context.x, self.circled), context.a, context.u], -1)
         return torch.cat([self.positions(grid, a), a], -1), sensors
 
     def forward(
-        self, grid: Grid, a: Tensor, context: Context, field: Tensor | None
+        self, grid: Space, a: Tensor, context: Context, field: Tensor | None
     ) -> Float[Tensor, "batch points width"]:
         query, sensors = self.pairs(grid, a, context)
         walls = [boundary_features(grid, a.device).expand(len(a), -1, -1)] * self.config.boundary
@@ -73,9 +73,9 @@ class Trunk(nn.Module):
 class OperatorProcess(Method):
     "DNOP, DANOP, PNOP, PANOP, their ablations and the dense FNO."
 
-    def __init__(self, config: ModelConfig, grid: Grid, inputs: int) -> None:
+    def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
-        self.config, variant, dim = config, config.variant, len(grid.shape)
+        self.config, variant, dim = config, config.variant, grid.dim
         self.trunk = Trunk(config, grid, inputs)
         self.decoder = Decoder(config.width, config.modes, config.layers, dim, config.latent_size * variant.film)
         self.head = Head(variant.head, config.width, config.floor)
@@ -90,19 +90,19 @@ class OperatorProcess(Method):
             self.inject = None if variant.film else nn.Linear(config.latent_size, config.width, bias=False)
 
     def encode(
-        self, grid: Grid, a: Float[Tensor, "batch points inputs"], context: Context
+        self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context
     ) -> tuple[Tensor, Gaussian | None]:
         "The first hidden field, and the latent's prior if there is a latent."
         field = set_conv(grid, context, self.config.lengthscale) if "lengthscale" in self.config.used() else None
         prior = self.prior_encoder(self.trunk.positions(grid, a), field) if self.config.variant.has_latent else None
         return self.trunk(grid, a, context, field), prior
 
-    def posterior(self, grid: Grid, a: Tensor, u: Tensor, known: Bool[Tensor, "batch points"]) -> Gaussian:
+    def posterior(self, grid: Space, a: Tensor, u: Tensor, known: Bool[Tensor, "batch points"]) -> Gaussian:
         "The latent's distribution given the context and the targets: for training and diagnostics only."
         field = grid_set_conv(grid, torch.cat([a, u], -1), known, self.config.lengthscale)
         return self.posterior_encoder(self.trunk.positions(grid, a), field)
 
-    def decode(self, grid: Grid, v0: Tensor, latents: Float[Tensor, "samples batch latent"] | None) -> Output:
+    def decode(self, grid: Space, v0: Tensor, latents: Float[Tensor, "samples batch latent"] | None) -> Output:
         "One prediction for each latent sample."
         if latents is None:
             return Output(self.head(self.decoder(v0, grid))[0][None])
@@ -110,11 +110,11 @@ class OperatorProcess(Method):
         outputs = [self.head(self.decoder(v, grid, z)) for v, z in zip(starts, latents, strict=True)]
         return Output(*map(torch.stack, zip(*outputs, strict=True)))
 
-    def attention(self, grid: Grid, a: Tensor, context: Context) -> Float[Tensor, "batch heads points sensors"]:
+    def attention(self, grid: Space, a: Tensor, context: Context) -> Float[Tensor, "batch heads points sensors"]:
         "The attention's weights, for diagnostics."
         return self.trunk.attention.weights(grid, *self.trunk.pairs(grid, a, context), context)
 
-    def forward(self, grid: Grid, a: Float[Tensor, "batch points inputs"], context: Context) -> Output:
+    def forward(self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context) -> Output:
         "The prediction, at the prior's mean if there is a latent."
         v0, prior = self.encode(grid, a, context)
         return self.decode(grid, v0, None if prior is None else prior.mean[None])
@@ -155,7 +155,7 @@ class LatentProcess(OperatorProcess):
         terms = {"kl": (kl, torch.ones_like(kl)), "nll": (nll + count * math.log(scale.std), count)}
         return self.decode(episode.grid, v0, prior.mean[None]), terms
 
-    def sampler(self, grid: Grid, a: Tensor, context: Context) -> Callable[[int, torch.Generator], Output]:
+    def sampler(self, grid: Space, a: Tensor, context: Context) -> Callable[[int, torch.Generator], Output]:
         v0, prior = self.encode(grid, a, context)
         assert prior is not None
         return lambda count, generator: self.decode(grid, v0, prior.sample(count, generator))

@@ -15,7 +15,7 @@ from ..gaussian.solver import Conditioned
 from .config import ModelConfig
 from ..nn.decoder import Decoder
 from ..nn.inputs import mlp
-from ..space.grid import Grid
+from ..space.grid import Space
 from ..space.readings import Readings
 
 # %% ../../nbs/models/07_second_pass.ipynb #88f0f148
@@ -25,10 +25,10 @@ MOST_PATTERNS = 256
 class SecondPass(nn.Module):
     "From the readings to a correction of the prior's mean, on the training grid."
 
-    def __init__(self, config: ModelConfig, grid: Grid) -> None:
+    def __init__(self, config: ModelConfig, grid: Space) -> None:
         super().__init__()
         self.grid, self.lift, self.head = grid, mlp(5, config.width, config.width), mlp(config.width, config.width, 1)
-        self.decoder = Decoder(config.width, config.modes, config.layers, len(grid.shape), residual=True)
+        self.decoder = Decoder(config.width, config.modes, config.layers, grid.dim, residual=True)
         for parameter in self.head[-1].parameters():
             nn.init.zeros_(parameter)
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, pad, scaled_dot_product_attention
 
 from .inputs import Context, mlp
-from ..space.grid import Grid, on_circles
+from ..space.grid import Space, on_circles
 
 # %% ../../nbs/nn/05_attention.ipynb #c98c2197
 def plain_attention(
@@ -40,7 +40,7 @@ def ragged_attention(q: Tensor, k: Tensor, v: Tensor, mask: Tensor) -> Tensor:
 
 # %% ../../nbs/nn/05_attention.ipynb #b6d5efa2
 def distance_channels(
-    grid: Grid, sensors: Float[Tensor, "batch sensors dim"]
+    grid: Space, sensors: Float[Tensor, "batch sensors dim"]
 ) -> tuple[Float[Tensor, "points extra"], Float[Tensor, "batch sensors extra"]]:
     "Channels for the queries and for the keys. They are centred on the domain, which keeps their product small."
     x, y = (on_circles(t - 0.5, grid.periodic, 1 / (2 * math.pi)) for t in (grid.points(sensors.device), sensors))
@@ -59,7 +59,7 @@ class QueryAttention(nn.Module):
         spread = torch.linspace(-1, 1, heads) * (heads > 1)
         self.log_lengthscales = nn.Parameter((locality * 2**spread).log()) if locality else None
 
-    def project(self, grid: Grid, query: Tensor, sensors: Tensor, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def project(self, grid: Space, query: Tensor, sensors: Tensor, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         "Queries, keys and values, as `(batch, n, heads, channels)`. Fused attention divides by √channels."
         h = self.embed_context(sensors)
         q, k, v = (t.unflatten(2, (self.heads, -1)) for t in (gelu(self.embed_query(query)), self.key(h), h))
@@ -74,7 +74,7 @@ class QueryAttention(nn.Module):
 
     def forward(
         self,
-        grid: Grid,
+        grid: Space,
         query: Float[Tensor, "batch points features"],
         sensors: Float[Tensor, "batch sensors features_and_reading"],
         context: Context,
@@ -85,7 +85,7 @@ class QueryAttention(nn.Module):
         return attended[..., : self.key.in_features // self.heads].flatten(2)
 
     def weights(
-        self, grid: Grid, query: Tensor, sensors: Tensor, context: Context
+        self, grid: Space, query: Tensor, sensors: Tensor, context: Context
     ) -> Float[Tensor, "batch heads points sensors"]:
         "The table α itself, for diagnostics."
         q, k, _ = self.project(grid, query, sensors, context.x)

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu
 
 from .spectral import FourierLayer
-from ..space.grid import Grid
+from ..space.grid import Space
 
 # %% ../../nbs/nn/03_decoder.ipynb #9d383bf0
 class Decoder(nn.Module):
@@ -24,7 +24,7 @@ class Decoder(nn.Module):
         self.film = nn.ModuleList(nn.Linear(film, 2 * width) for _ in range(layers if film else 0))
 
     def forward(
-        self, v: Float[Tensor, "batch points width"], grid: Grid, z: Float[Tensor, "batch latent"] | None = None
+        self, v: Float[Tensor, "batch points width"], grid: Space, z: Float[Tensor, "batch latent"] | None = None
     ) -> Float[Tensor, "batch points width"]:
         for i, layer in enumerate(self.layers):
             mixed = layer(v, grid)

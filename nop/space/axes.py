@@ -35,7 +35,7 @@ CLOSING_GAP = 45  # degrees: scattered longitudes with no wider gap go all the w
 # %% ../../nbs/space/01_axes.ipynb #2594c443
 @dataclass(frozen=True, eq=False)
 class Axis:
-    "One coordinate: a grid's axis, which ascends or descends, or with `dims`, every point's own along those dimensions."
+    "One coordinate: a grid's axis, which rises or falls, or with `dims`, every point's own along those dimensions."
 
     name: str
     values: Array

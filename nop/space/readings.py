@@ -20,6 +20,10 @@ class Readings(NamedTuple):
     noise: Float[Tensor, "*batch n"] | None = None
     mask: Bool[Tensor, "*batch n"] | None = None
 
+    def take(self, index: Tensor) -> "Readings":
+        "Some of one task's readings."
+        return Readings(self.x[index], self.values[index], None if self.noise is None else self.noise[index])
+
     def task(self, index: int) -> "Readings":
         "One task of a batch, without its padding."
         kept = slice(None) if self.mask is None else self.mask[index]

@@ -35,6 +35,7 @@ COLOURS = {
     "knop": "#EE3377",
     "convcnp": "#009988",
     "ordinary-kriging": "#CCBB44",
+    "knop-local": "#EE99AA",
     "kriging": "#CCBB44",
     "pod": "#33BBEE",
     "fno-pod": "#004488",

@@ -20,7 +20,7 @@ from ...learn.evaluation import Predictor, evaluate, fixed_episodes
 from ...learn.method import Method
 from ...learn.tasks import Episode, Tasks
 from .run import Scenario
-from ...space.grid import Grid
+from ...space.grid import Space
 
 # %% ../../../nbs/paper/runs/09_trials.ipynb #593d6dce
 @torch.no_grad()
@@ -43,7 +43,7 @@ def scenario_episodes(tasks: Tasks, scenario: Scenario, network: Any = None) -> 
     return (e._replace(context=e.context._replace(u=other.context.u)) for e, other in zip(own, others, strict=True))
 
 # %% ../../../nbs/paper/runs/09_trials.ipynb #6acc3f66
-def regions(grid: Grid, device: torch.device) -> Bool[Tensor, "regions points"]:
+def regions(grid: Space, device: torch.device) -> Bool[Tensor, "regions points"]:
     blocks, which = (4 * grid.points(device)).floor().unique(dim=0, return_inverse=True)
     return which == torch.arange(len(blocks), device=device)[:, None]
 
