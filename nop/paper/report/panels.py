@@ -103,7 +103,7 @@ def draw_fields(axes: Sequence[Axes], record: Record) -> None:
     panels: list[tuple[str, Array, dict[str, Any]]] = [("input $a$", e["a"], {"cmap": "cividis"})] if "a" in e else []
     panels += [
         (f"truth, {len(e['sensors'])} sensors" if _uses_sensors(record) else "truth", e["u"], shared),
-        (f"{name(record.run.model)}'s mean", e["mean"], shared),
+        (f"{run_name(record.run)}: mean", e["mean"], shared),
         ("absolute error", abs(e["mean"] - e["u"]), spread),
     ]
     panels += [
@@ -115,7 +115,8 @@ def draw_fields(axes: Sequence[Axes], record: Record) -> None:
     for ax in axes[len(panels) :]:
         ax.set_visible(False)
     if _uses_sensors(record):
-        axes[int("a" in e)].scatter(*_places(record), s=5, color="white", edgecolors=TRUTH, linewidths=0.3)
+        x, y = _places(record)
+        axes[int("a" in e)].scatter(x, y, s=5, color="white", edgecolors=TRUTH, linewidths=0.3)
 
 # %% ../../../nbs/paper/report/10_panels.ipynb #29ff2bfb
 def draw_attention(ax: Axes, record: Record) -> None:
@@ -130,7 +131,9 @@ def draw_attention(ax: Axes, record: Record) -> None:
         ax.axvline(query, color=TRUTH, lw=0.6, label="the query")
         ax.set(ylabel="weight × sensors", ylim=(0, 1.1 * weights.max()))
     else:
-        dots = ax.scatter(*places, c=weights.mean(0), s=18, cmap=f"{SPREAD}_r", vmin=0, edgecolors="0.6", lw=0.3)
+        dots = ax.scatter(
+            places[0], places[1], c=weights.mean(0), s=18, cmap=f"{SPREAD}_r", vmin=0, edgecolors="0.6", lw=0.3
+        )
         ax.figure.colorbar(dots, ax.inset_axes((1.04, 0, 0.05, 1)), label="weight × sensors, mean of the heads")
         ax.axline((query, 0), (query, 1), color=TRUTH, lw=0.6, zorder=0)
         ax.axhline(query, color=TRUTH, lw=0.6, zorder=0)

@@ -55,7 +55,7 @@ def show_tasks(fields: Fields) -> Image:
         return _picture(figure)
 
 # %% ../../../nbs/paper/report/11_previews.ipynb #721f4523
-class _Scores(pd.DataFrame):
+class _Scores(pd.DataFrame):  # type: ignore[misc]
     "Numbers to compute with, shown with a dash where a model has no such score."
 
     def _repr_html_(self) -> str:
