@@ -103,7 +103,8 @@ def _add_fit(commands: Any) -> None:
     about = "fit a model to a file of gridded fields"
     parser = commands.add_parser("fit", help=about, description=about, allow_abbrev=False)
     parser.set_defaults(call=_fit)
-    parser.add_argument("path", metavar="FIELDS", help="a NetCDF, .npz, HDF5, .mat or .pt file")
+    formats = "NetCDF, GRIB, Zarr, HDF5, .npz, .mat or .pt; several files or a glob are one series"
+    parser.add_argument("path", metavar="FIELDS", nargs="+", help=formats)
     parser.add_argument("--out", required=True, help="the model file, such as model.safetensors")
     parser.add_argument("--u", help="the variable to predict; needed if the file has several")
     parser.add_argument("--a", help="input variables, such as height,forcing")
@@ -136,6 +137,9 @@ def _add_predict(commands: Any) -> None:
     parser.add_argument("--a", metavar="FILE", help="the model's inputs, if it has any")
     parser.add_argument("--select", help="a part of that file, as in `nop fit`")
     parser.add_argument("--column", help="the readings' column, if it is not named after the variable")
+    when = parser.add_mutually_exclusive_group()
+    when.add_argument("--time", help="the times' column, if not named time, or several, such as year,month,day")
+    when.add_argument("--one-time", dest="time", action="store_const", const=False, help="all rows are of one time")
     parser.add_argument("--noise", type=float, help="the readings' standard deviation")
     parser.add_argument("--at", metavar="FILE", help="predict at the positions in this CSV file, not on the grid")
     parser.add_argument("--plot", metavar="FILE", help="draw the field to a .png, .pdf or .svg file")

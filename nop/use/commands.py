@@ -6,18 +6,20 @@
 __all__ = ['check_output', 'fit_file', 'to_csv', 'predict_file']
 
 # %% ../../nbs/use/12_commands.ipynb #ddf2b059
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import xarray as xr
 
-from ..data.atomic import replacing
+from ..data.atomic import check_writable, replacing
 from ..data.fields import Fields
 from ..data.io.readers import load_fields, read_inputs
-from ..data.sensors import Sensors, read_positions
-from ..space.axes import plain_name
+from ..data.io.series import Paths, expand
+from ..data.sensors import Sensors, read_places
+from ..space.axes import Array, plain_name
 from .fit import fit
 from .model import Model
 from .prediction import Prediction
@@ -25,17 +27,15 @@ from .query import at_time
 
 # %% ../../nbs/use/12_commands.ipynb #eeb44700
 def check_output(path: str | Path, suffixes: Sequence[str], inputs: Sequence[str | Path | None]) -> Path:
-    path = Path(path)
+    check_writable(path := Path(path))
     if path.suffix.lower() not in suffixes or path.is_dir():
         raise ValueError(f"The output {path} must be a file that ends in {' or '.join(suffixes)}.")
     if path.exists() and any(other and Path(other).exists() and path.samefile(other) for other in inputs):
         raise ValueError(f"The output {path} is also an input. Choose another name.")
-    if any(folder.is_file() for folder in path.parents):
-        raise ValueError(f"The output {path} lies under a file, not a folder.")
     return path
 
 # %% ../../nbs/use/12_commands.ipynb #60def651
-def _read_fields(path: str | Path, periodic: bool | str, **options: Any) -> Fields:
+def _read_fields(path: Paths, periodic: bool | str, **options: Any) -> Fields:
     "`periodic` may name the axes that wrap, as in 'x,y'."
     if isinstance(periodic, bool):
         return load_fields(path, periodic=periodic, **options)
@@ -47,7 +47,7 @@ def _read_fields(path: str | Path, periodic: bool | str, **options: Any) -> Fiel
 
 # %% ../../nbs/use/12_commands.ipynb #8ea83ec4
 def fit_file(
-    path: str | Path,
+    path: Paths,
     out: str | Path,
     *,
     u: str | None,
@@ -58,7 +58,7 @@ def fit_file(
     **options: Any,
 ) -> Model:
     "Read the fields and say how, fit, save, and print the report. `a` may be names separated by commas."
-    out = check_output(out, [".safetensors"], [path])
+    out = check_output(out, [".safetensors"], expand(path))
     names = [name.strip() for name in a.split(",")] if isinstance(a, str) else a
     fields = _read_fields(path, periodic, u=u, a=names, select=select, times=times)
     print(fields, flush=True)
@@ -74,6 +74,16 @@ def to_csv(table: pd.DataFrame) -> str:
 
     texts = {name: table[name].map(as_text) for name in table.select_dtypes(exclude=["number", "datetime"])}
     return table.assign(**texts).rename(columns=as_text).to_csv(index=False, lineterminator="\n")
+
+# %% ../../nbs/use/12_commands.ipynb #28fadcf3
+def _labelled(result: xr.Dataset, labels: Mapping[str, Array]) -> xr.Dataset:
+    "The result at some places, with their labels under names that are free and that NetCDF allows."
+    for heading, texts in labels.items():
+        name = re.sub(r"^\W+|[/\x00-\x1f]", "_", heading)
+        while name in result.variables or name in result.dims:
+            name += "_label"
+        result = result.assign({name: ("point", texts)})
+    return result
 
 # %% ../../nbs/use/12_commands.ipynb #4f160d5d
 def _write(result: xr.Dataset, path: Path) -> None:
@@ -97,11 +107,12 @@ def predict_file(
     at: Any,
     plot: Any,
     suggest: int,
+    time: Any = None,
 ) -> Prediction:
     "Write the field, or its values at the positions in the file `at`. Draw it, and print where to add sensors."
     out, plot = (
         check_output(out, [".nc", ".csv"], [sensors, a, at]),
-        plot and check_output(plot, [".png", ".pdf", ".svg"], []),
+        plot and check_output(plot, [".png", ".pdf", ".svg"], [sensors, a, at]),
     )
     if select and not a:
         raise ValueError("--select picks a part of the file of inputs, so it needs --a.")
@@ -111,10 +122,11 @@ def predict_file(
             if model.inputs
             else "The model has no input, so leave out --a."
         )
-    readings = Sensors.from_csv(sensors, column=column, noise=noise, like=model)
+    readings = Sensors.from_csv(sensors, column=column, noise=noise, time=time, like=model)
+    places, _, labels = read_places(at, model.axes) if at else (None, None, {})
     inputs = read_inputs(a, model.inputs, select) if a else None
     prediction = model.predict(readings, a=inputs)
-    result = prediction.to_xarray(at=read_positions(at, model.axes)[0] if at else None)
+    result = _labelled(prediction.to_xarray(at=places), labels)
     if suggest:
         latest = inputs if readings.times is None else at_time(inputs, model.axes, readings.times, -1)
         positions = model.suggest_sensors(suggest, a=latest, existing=readings)

@@ -142,7 +142,9 @@ def fit(
         raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.")
     method = build(model_config, frame.grid(frame.axes), len(frame.inputs), int(seed))
     ranges = _range(modelled.u), {name: _range(values) for name, values in fields.inputs.items()}
-    fitted = Fitted(method, training, frame, variable, np.asarray(np.isnan(fields.u).all(0)), *ranges)
+    fitted = Fitted(
+        method, training, frame, variable, np.asarray(np.isnan(fields.u).all(0)), *ranges, fields.input_units
+    )
     tasks, choosing, test = map(fitted.tasks, parts)
     if choosing.grid != tasks.grid:
         raise ValueError("`val` must be on the same grid as `fields`.")

@@ -15,7 +15,8 @@ import numpy as np
 import torch
 
 from ..data.fields import Fields
-from ..data.sensors import Sensors, as_positions
+from ..data.positions import as_positions
+from ..data.sensors import Sensors
 from ..gaussian.placement import place, thinned
 from ..learn.evaluation import evaluate, fixed_episodes, predictor
 from ..learn.method import Method
@@ -29,9 +30,9 @@ from ..space.axes import Array, Axis, unit_positions
 from ..space.grid import Grid
 from ..space.readings import Readings
 from .model_file import read_model_file, write_model_file
-from .plausibility import Range, check_count, check_inputs, check_readings
+from .plausibility import Range, check_count, check_inputs, check_readings, screened
 from .prediction import Prediction, missing_share
-from .query import at_time, in_axis_order, one_task
+from .query import at_time, in_units, one_task
 from .scoring import MAX_SENSORS, Report, as_budget, episodes_at
 from .variable import Variable, log_scores
 
@@ -47,9 +48,11 @@ class Fitted:
     missing: Array  # the cells that no training field had a value in
     u_range: Range
     input_ranges: dict[str, Range]
+    input_units: dict[str, str]
 
     def tasks(self, fields: Fields) -> Tasks:
-        return Tasks.of(self.variable.modelled_fields(in_axis_order(fields, self.frame.axes)), self.frame)
+        fields = in_units(fields, self.frame.axes, self.variable.units, self.input_units)
+        return Tasks.of(self.variable.modelled_fields(fields), self.frame)
 
     def score(self, predict: Callable[[Episode], Output], batches: Iterable[Episode]) -> dict[str, Any]:
         scores = evaluate(predict, batches, self.frame.u, log_scores if self.variable.log else task_scores)
@@ -72,9 +75,13 @@ def _question(
 # %% ../../nbs/use/10_model.ipynb #3f06fe5a
 def _predict(fitted: Fitted, sensors: Sensors, a: Any, coords: Any) -> Prediction:
     frame, method, parts, axes = fitted.frame, fitted.method, [], fitted.frame.axes
+    sensors = screened(sensors, fitted.variable, fitted.u_range)
     for index, (_, readings) in enumerate(sensors.by_time()):
         axes, inputs = one_task(
-            frame, a if sensors.times is None else at_time(a, frame.axes, sensors.times, index), coords
+            frame,
+            a if sensors.times is None else at_time(a, frame.axes, sensors.times, index),
+            coords,
+            fitted.input_units,
         )
         found = method.estimate(*_question(fitted, axes, inputs, readings))
         check_inputs(inputs, fitted.input_ranges)
@@ -82,13 +89,11 @@ def _predict(fitted: Fitted, sensors: Sensors, a: Any, coords: Any) -> Predictio
         if not method.any_count:
             check_count(len(readings), method.training_budget(fitted.training.n_sensors), method.config.model)
         parts.append((found, readings))
-    if not parts:
-        raise ValueError("The sensors have a time column but no rows, so there is no time to predict.")
     return Prediction(frame, fitted.variable, fitted.missing, axes, parts, sensors.times)
 
 # %% ../../nbs/use/10_model.ipynb #8657cb0b
 def _suggest(fitted: Fitted, count: int, a: Any, existing: Sensors, candidates: Any) -> Array:
-    frame, (axes, inputs) = fitted.frame, one_task(fitted.frame, a, None)
+    frame, (axes, inputs) = fitted.frame, one_task(fitted.frame, a, None, fitted.input_units)
     solver = fitted.method.solver(*_question(fitted, axes, inputs, existing))
     cells = frame.grid(axes).points()
     valid = thinned(torch.from_numpy(np.flatnonzero(missing_share(frame, fitted.missing, cells) < 0.5)))
@@ -97,7 +102,7 @@ def _suggest(fitted: Fitted, count: int, a: Any, existing: Sensors, candidates: 
             valid.numpy()
         ]
     else:
-        positions = as_positions(candidates, "candidates")
+        positions = as_positions(candidates, frame.axes, "candidates")
         if len(positions) > 5 * MAX_SENSORS:
             raise ValueError(
                 f"{len(positions):,} candidates are more than the limit of {5 * MAX_SENSORS:,}. Thin them."
@@ -115,6 +120,7 @@ class Model:
     def __init__(self, fitted: Fitted, report: Report) -> None:
         self._fitted, self.report = fitted, report
         self.axes, self.name, self.inputs = fitted.frame.axes, fitted.variable.name, tuple(fitted.frame.inputs)
+        self.units = fitted.variable.units
 
     def __repr__(self) -> str:
         grid = " x ".join(f"{len(axis.values)} {axis.name}" for axis in self.axes)
@@ -124,7 +130,7 @@ class Model:
         "The whole field of one task, or of each of the sensors' times. `coords` asks for another resolution."
         if not isinstance(sensors, Sensors | None):
             raise TypeError(f"Pass the readings as nop.Sensors(x, u), not as {type(sensors).__name__}.")
-        matched = Sensors([], []) if sensors is None else sensors.match(self.axes, self.name)
+        matched = Sensors([], []) if sensors is None else sensors.match(self.axes, self.name, self.units)
         return _predict(self._fitted, matched, a, coords)
 
     def evaluate(
@@ -140,7 +146,7 @@ class Model:
         tasks = self._fitted.tasks(fields)
         if positions is not None:
             batches = episodes_at(
-                tasks, torch.from_numpy(unit_positions(self.axes, as_positions(positions, "positions")))
+                tasks, torch.from_numpy(unit_positions(self.axes, as_positions(positions, self.axes, "positions")))
             )
         else:
             budget = self._fitted.training.n_sensors if n_sensors is None else as_budget(n_sensors)
@@ -155,13 +161,12 @@ class Model:
         `existing` is `Sensors`, or their positions.
         """
         if not isinstance(existing, Sensors):
-            x = as_positions([] if existing is None else existing, "existing")
+            x = as_positions([] if existing is None else existing, self.axes, "existing")
             existing = Sensors(x, np.ones(len(x)))
-        existing = existing.match(self.axes, self.name)
+        existing = existing.match(self.axes, self.name, self.units)
         if existing.times is not None:  # a station that reports at many times is one sensor
             first = np.unique(existing.x, axis=0, return_index=True)[1]
-            noise = None if existing.noise is None else existing.noise[first]
-            existing = Sensors(existing.x[first], existing.u[first], noise)
+            existing = existing._take(first)
         return _suggest(self._fitted, n, a, existing, candidates)
 
     def save(self, path: str | Path) -> None:
@@ -177,7 +182,10 @@ def _describe(fitted: Fitted, report: Report) -> tuple[dict[str, Any], dict[str,
         "variable": asdict(fitted.variable),
         "axes": [{"name": axis.name, "periodic": axis.periodic, "units": axis.units} for axis in frame.axes],
         "u": {"scale": frame.u, "range": fitted.u_range},
-        "inputs": {name: {"scale": scale, "range": fitted.input_ranges[name]} for name, scale in frame.inputs.items()},
+        "inputs": {
+            name: {"scale": scale, "range": fitted.input_ranges[name], "units": fitted.input_units.get(name, "")}
+            for name, scale in frame.inputs.items()
+        },
         "report": report,
     }
     arrays = {f"coords.{i}": axis.values for i, axis in enumerate(frame.axes)} | {"missing": fitted.missing}
@@ -202,6 +210,7 @@ def load(path: str | Path) -> Model:
             Variable(**saved["variable"]),
             tensors["missing"].numpy(),
             *ranges,
+            {name: entry.get("units", "") for name, entry in saved["inputs"].items()},
         )
         return Model(fitted, Report(saved["report"]))
     except (KeyError, TypeError, RuntimeError) as error:
