@@ -86,26 +86,24 @@ def _add_run(commands: Any) -> None:
     parser.add_argument("--out", help="the folder for the records; by default build/runs")
     parser.add_argument("--device", default="auto", help="auto (the default), cpu, cuda or cuda:N")
 
-# %% ../nbs/cli.ipynb #15f5da2a
+# %% ../nbs/cli.ipynb #0aea5105
 def _options(args: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in vars(args).items() if name != "call"}
 
 
-def _fit(args: argparse.Namespace) -> None:
+def _fit(args: argparse.Namespace, command: str = "fit_file") -> None:
     from nop.paper.runs.machine import tune_process
-    from nop.use.commands import fit_file
+    from nop.use import commands
 
     tune_process()
-    fit_file(**_options(args), progress=sys.stderr.isatty())
+    getattr(commands, command)(**_options(args), progress=sys.stderr.isatty())
 
-
-def _add_fit(commands: Any) -> None:
-    about = "fit a model to a file of gridded fields"
-    parser = commands.add_parser("fit", help=about, description=about, allow_abbrev=False)
-    parser.set_defaults(call=_fit)
-    formats = "NetCDF, GRIB, Zarr, HDF5, .npz, .mat or .pt; several files or a glob are one series"
+# %% ../nbs/cli.ipynb #f53c95ac
+def _add_fitting(parser: argparse.ArgumentParser) -> None:
+    formats = (
+        "NetCDF, GRIB, Zarr, HDF5, a mesh, a CSV table of stations, .npz, .mat or .pt; several files are one series"
+    )
     parser.add_argument("path", metavar="FIELDS", nargs="+", help=formats)
-    parser.add_argument("--out", required=True, help="the model file, such as model.safetensors")
     parser.add_argument("--u", help="the variable to predict; needed if the file has several")
     parser.add_argument("--a", help="input variables, such as height,forcing")
     parser.add_argument("--select", help="a part of the file, such as depth=5,lat=20:50")
@@ -113,12 +111,33 @@ def _add_fit(commands: Any) -> None:
     parser.add_argument(
         "--periodic", nargs="?", const=True, default=False, metavar="AXES", help="all axes wrap, or those named"
     )
+    parser.add_argument(
+        "--inside", nargs="?", const=True, metavar="MASK", help="the domain is every place, or where this variable is 1"
+    )
     parser.add_argument("--log", action="store_true", help="model the logarithm of a positive variable")
-    parser.add_argument("--model", default="knop", help="knop (the default), or one of the paper's, such as danop")
     parser.add_argument("--epochs", type=int, help="by default chosen from the data's size")
     parser.add_argument("--seed", type=int, default=0, help="0 by default")
 
-# %% ../nbs/cli.ipynb #30b54163
+# %% ../nbs/cli.ipynb #d6296bdc
+def _add_fit(commands: Any) -> None:
+    about = "fit a model to a file of fields or of stations' readings"
+    parser = commands.add_parser("fit", help=about, description=about, allow_abbrev=False)
+    parser.set_defaults(call=_fit)
+    parser.add_argument("--out", required=True, help="the model file, such as model.safetensors")
+    _add_fitting(parser)
+    parser.add_argument("--model", default="knop", help="knop (the default), or one of the paper's, such as danop")
+
+
+def _add_fill(commands: Any) -> None:
+    about = "fill the gaps in a file, with a spread for each value"
+    parser = commands.add_parser("fill", help=about, description=about, allow_abbrev=False)
+    parser.set_defaults(call=lambda args: _fit(args, "fill_file"))
+    parser.add_argument("--out", required=True, help="a .nc or .csv file")
+    _add_fitting(parser)
+    parser.add_argument("--model", default="knop", help="a file that `nop fit` wrote; by default knop is fitted here")
+    parser.add_argument("--plot", metavar="FILE", help="draw the first field to a .png, .pdf or .svg file")
+
+# %% ../nbs/cli.ipynb #877f48e4
 def _predict(args: argparse.Namespace) -> None:
     from nop.use.commands import predict_file
 
@@ -141,7 +160,9 @@ def _add_predict(commands: Any) -> None:
     when.add_argument("--time", help="the times' column, if not named time, or several, such as year,month,day")
     when.add_argument("--one-time", dest="time", action="store_const", const=False, help="all rows are of one time")
     parser.add_argument("--noise", type=float, help="the readings' standard deviation")
-    parser.add_argument("--at", metavar="FILE", help="predict at the positions in this CSV file, not on the grid")
+    parser.add_argument(
+        "--at", metavar="FILE", help="predict at the positions in this CSV file, with its static inputs"
+    )
     parser.add_argument("--plot", metavar="FILE", help="draw the field to a .png, .pdf or .svg file")
     parser.add_argument("--suggest", type=int, default=0, metavar="N", help="print places for N more sensors")
 
@@ -150,7 +171,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("nop", description="Neural Operator Processes.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=nop.__version__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add in (_add_paper, _add_run, _add_fit, _add_predict):
+    for add in (_add_paper, _add_run, _add_fit, _add_predict, _add_fill):
         add(commands)
     return parser
 

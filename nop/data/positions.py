@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from .arrays import as_array
 from .doubts import like_code
-from .fields import as_array
 from .units import convert_coordinates, heading_units, split_units
 from ..space.axes import Array, Axis, plain_name
 

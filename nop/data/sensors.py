@@ -17,9 +17,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from .arrays import as_array
 from .doubts import like_code, warn_of_dates, warn_of_repeats
-from .fields import as_array
 from .io.delimited import Sheet, read_text
+from .layout import names_places
 from .positions import axis_names, named_columns, on_axes, read_columns
 from .units import convert, convertible, split_units
 from ..space.axes import Array, Axis, plain_name, unit_positions
@@ -223,9 +224,6 @@ def _read_units(sensors: Sensors, sheet: Sheet, used: Sequence[int], name: str, 
             sensors.noise[part] = convert(sensors.noise[part], source, sensors._units, what, difference=True)
 
 # %% ../../nbs/data/03_sensors.ipynb #b0799082
-_LABEL = r"(?:.*_)?(?:id|name|station|stn|site|sensor|buoy|code|number|no|label|point|wmo)"
-
-
 def read_places(path: str | Path, axes: Sequence[Axis]) -> tuple[Array, Array, dict[str, Array]]:
     "The `(n, d)` positions in a table, their row numbers, and their labels by heading."
     sheet = _open(Path(path), read_text(Path(path)), axes)
@@ -237,7 +235,7 @@ def read_places(path: str | Path, axes: Sequence[Axis]) -> tuple[Array, Array, d
     labels = {
         name or "name": sheet.cells[i].to_numpy(dtype=str)
         for i, name in enumerate(sheet.names)
-        if i not in columns and (re.fullmatch(_LABEL, plain_name(name)) or not sheet.holds_numbers(i))
+        if i not in columns and (names_places(name) or not sheet.holds_numbers(i))
     }
     return x, sheet.rows, labels
 

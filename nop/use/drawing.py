@@ -6,11 +6,19 @@
 __all__ = ['ShownOnce', 'draw']
 
 # %% ../../nbs/use/05_drawing.ipynb #2fb53d00
-import matplotlib.pyplot as plt
-import xarray as xr
-from matplotlib.figure import Figure
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from ..space.axes import Array, Axis
+import matplotlib.pyplot as plt
+import numpy as np
+import xarray as xr
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.tri import Triangulation
+
+from ..space.axes import Array, Axis, plain_name
+from ..space.places import Places
 from .style import FIELD, SPREAD, TRUTH, style
 
 # %% ../../nbs/use/05_drawing.ipynb #dde205b4
@@ -20,39 +28,117 @@ class ShownOnce(Figure):
             plt.close(self)
         return {}  # IPython goes on to draw it as it does any figure
 
-# %% ../../nbs/use/05_drawing.ipynb #72b8ba57
+# %% ../../nbs/use/05_drawing.ipynb #83df2dc4
 def _label(name: object, units: str) -> str:
     return (f"{name} [{units}]" if units else str(name)).replace("$", r"\$")
 
 
-def draw(result: xr.Dataset, axes: tuple[Axis, ...], unit_x: Array, readings: Array) -> Figure:
-    "Plot a prediction's dataset, with its sensors at the unit coordinates `unit_x`."
-    label = _label(result.attrs["variable"], result["mean"].attrs.get("units", ""))
-    where = [
-        axis.values[0] + (u - axis.unit(axis.values[0])) * len(axis.values) * axis.step
-        for axis, u in zip(axes, unit_x.T, strict=True)
-    ]
+def _on_page(axis: Axis, x: Array) -> Array:
+    if axis.dims and axis.periodic:
+        west = -180 if axis.values.min() < 0 else 0
+        return (x - west) % 360 + west
+    return axis.user(axis.unit(x))
+
+# %% ../../nbs/use/05_drawing.ipynb #325af350
+_SLAB = 0.2
+
+
+def _slice(result: xr.Dataset, places: Places, x: Array) -> tuple[xr.Dataset, Places, int, Array, str]:
+    "The result and its places on the slice, the axis that is cut, which sensors lie there, and where that is."
+    flat = [axis.is_longitude or axis.is_latitude or plain_name(axis.name) in ("x", "y") for axis in places.axes]
+    k = min(range(3), key=lambda i: (bool(places.axes[i].dims), flat[i]))
+    cut, others = places.axes[k], places.axes[:k] + places.axes[k + 1 :]
+    heights, known = places.positions()[:, k], result["mean"].notnull().values.ravel()
+    levels = x[:, k] if len(x) else np.unique(heights[known] if known.any() else heights)
+    level = np.sort(levels)[len(levels) // 2]
+    name, units = _label(cut.name, ""), _label(cut.units, "")
+    if not cut.dims:
+        nearest = np.abs(np.r_[level, x[:, k]][:, None] - cut.values).argmin(1)
+        title = f"{name} = {cut.values[nearest[0]]:g} {units}"
+        return result.isel({cut.name: nearest[0]}), replace(places, axes=others), k, nearest[1:] == nearest[0], title
+    reach = np.quantile(np.abs(heights - level), _SLAB)
+    near = np.abs(heights - level) <= reach
+    others = tuple(replace(axis, values=axis.values.ravel()[near], dims=("point",)) for axis in others)
+    slab = xr.Dataset({name: ("point", values.values.ravel()[near]) for name, values in result.items()})
+    title = f"{name} = {heights[near].min():.3g} to {heights[near].max():.3g} {units}"
+    return slab, Places(others), k, np.abs(x[:, k] - level) <= reach, title
+
+# %% ../../nbs/use/05_drawing.ipynb #892ff93c
+_INK = 15_000  # square points, which the dots of a map share
+
+
+def _triangles(places: Places) -> Array:
+    faces = places.faces
+    if len(places.axes[0].dims) == 2:
+        index = np.arange(np.prod(places.shape)).reshape(places.shape)
+        faces = np.stack([index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]], -1).reshape(-1, 4)
+    if faces is None:
+        return np.zeros((0, 3), int)
+    fans = np.concatenate([faces[:, [0, i, i + 1]] for i in range(1, faces.shape[1] - 1)])
+    return fans[(fans >= 0).all(1)]
+
+
+def _paint(panel: Any, values: Array, places: Places, across: int, colours: str) -> Any:
+    "Draw one field, and return what its colour bar describes."
+    axes = places.axes[across], places.axes[1 - across]
+    if not any(axis.dims for axis in axes):
+        return panel.pcolormesh(axes[0].values, axes[1].values, values if across else values.T, cmap=colours)
+    x, y = (_on_page(axis, places.positions()[:, i]) for axis, i in zip(axes, (across, 1 - across), strict=True))
+    values, triangles = values.ravel(), _triangles(places)
+    dots = ~np.isnan(values)
+    triangles = triangles[dots[triangles].all(1) & ~(axes[0].is_longitude & (np.ptp(x[triangles], axis=1) > 180))]
+    look = {
+        "cmap": colours,
+        "norm": Normalize(*np.sort(values[dots])[[0, -1]] if dots.any() else ()),
+        "rasterized": True,
+    }
+    if len(triangles):
+        panel.tripcolor(Triangulation(x, y, triangles), values, shading="gouraud", **look)
+    size, dots[triangles] = np.clip(_INK / len(values), 0.5, 50), False
+    return panel.scatter(x[dots], y[dots], size, values[dots], linewidths=0, **look)
+
+# %% ../../nbs/use/05_drawing.ipynb #69913efa
+def _across(axes: Sequence[Axis]) -> int:
+    upright = [axis.is_latitude or plain_name(axis.name).startswith("depth") for axis in axes]
+    return min((1, 0), key=lambda i: (not axes[i].is_longitude, upright[i], bool(axes[i].dims) and i == 1))
+
+
+def _draw_line(result: xr.Dataset, axis: Axis, x: Array, readings: Array, label: str) -> Figure:
+    along = _on_page(axis, axis.values) if axis.dims else axis.values
+    along, result = np.sort(along), result.isel({result["mean"].dims[0]: np.argsort(along)})
+    figure, panel = plt.subplots(figsize=(6, 2.8), FigureClass=ShownOnce)
+    panel.plot(along, result["mean"], label="mean")
+    if "std" in result:
+        panel.fill_between(along, result["lower"], result["upper"], alpha=0.25, label="95% interval")
+    panel.plot(x, readings, "o", color=TRUTH, markersize=3, label="sensors" if len(x) else None)
+    panel.set(xlabel=_label(axis.name, axis.units), ylabel=label)
+    panel.legend()
+    return figure
+
+# %% ../../nbs/use/05_drawing.ipynb #7142bebf
+def _draw_maps(result: xr.Dataset, places: Places, x: Array, label: str, where: str) -> Figure:
+    names, across = [name for name in ("mean", "std") if name in result], _across(places.axes)
+    xlabel, ylabel = (_label(places.axes[i].name, places.axes[i].units) for i in (across, 1 - across))
+    figure, panels = plt.subplots(1, len(names), figsize=(4.2 * len(names), 3.1), squeeze=False, FigureClass=ShownOnce)
+    hollow = len(places.dims) == 1 and places.faces is None  # so that a station's own colour shows
+    for panel, name, colours in zip(panels[0], names, (FIELD, SPREAD), strict=False):
+        figure.colorbar(_paint(panel, result[name].values, places, across, colours), label=label)
+        marker = {"s": 70, "c": "none"} if hollow else {"s": 12, "c": "white"}
+        panel.scatter(x[:, across], x[:, 1 - across], edgecolors=TRUTH, linewidths=0.6, **marker)
+        panel.set(title=("mean" if name == "mean" else "standard deviation") + where, xlabel=xlabel, ylabel=ylabel)
+        panel.yaxis.set_inverted(plain_name(places.axes[1 - across].name).startswith("depth"))
+    return figure
+
+
+def draw(result: xr.Dataset, places: Places, unit_x: Array, readings: Array) -> Figure:
+    "Plot one task's dataset, with its sensors at the unit coordinates `unit_x`."
+    label, where = _label(result.attrs["variable"], result["mean"].attrs.get("units", "")), ""
+    unit_x = np.reshape(unit_x, (-1, len(places.axes)))
+    x = np.stack([_on_page(axis, axis.user(u)) for axis, u in zip(places.axes, unit_x.T, strict=True)], -1)
+    if len(places.axes) == 3:
+        result, places, cut, shown, level = _slice(result, places, x)
+        x, where = np.delete(x[shown], cut, axis=1), f" at {level.strip()}"
     with style():
-        if len(axes) == 1:
-            figure, panel = plt.subplots(figsize=(6, 2.8), FigureClass=ShownOnce)
-            panel.plot(axes[0].values, result["mean"], label="mean")
-            if "std" in result:
-                panel.fill_between(axes[0].values, result["lower"], result["upper"], alpha=0.25, label="95% interval")
-            panel.plot(where[0], readings, "o", color=TRUTH, markersize=3, label="sensors")
-            panel.set(xlabel=_label(axes[0].name, axes[0].units), ylabel=label)
-            panel.legend()
-            return figure
-        names, (across, up) = (
-            [name for name in ("mean", "std") if name in result],
-            (0, 1) if axes[0].is_longitude else (1, 0),
-        )
-        figure, panels = plt.subplots(
-            1, len(names), figsize=(4.2 * len(names), 3.1), squeeze=False, FigureClass=ShownOnce
-        )
-        for panel, name, colours in zip(panels[0], names, (FIELD, SPREAD), strict=False):
-            values = result[name].values.transpose(up, across)
-            figure.colorbar(panel.pcolormesh(axes[across].values, axes[up].values, values, cmap=colours), label=label)
-            panel.scatter(where[across], where[up], s=12, c="white", edgecolors=TRUTH, linewidths=0.6)
-            xlabel, ylabel = (_label(axes[i].name, axes[i].units) for i in (across, up))
-            panel.set(title="mean" if name == "mean" else "standard deviation", xlabel=xlabel, ylabel=ylabel)
-        return figure
+        if len(places.axes) == 1:
+            return _draw_line(result, places.axes[0], x[:, 0], readings, label)
+        return _draw_maps(result, places, x, label, where)

@@ -182,6 +182,10 @@ class Sheet:
     def holds_numbers(self, column: int) -> bool:
         return bool(self.text(column).str.fullmatch(f"(?:{_NUMBER})?").all())
 
+    def mostly_numbers(self, column: int) -> bool:
+        cells = self.text(column)
+        return bool(cells[cells != ""][:1000].str.fullmatch(_NUMBER).mean() > 0.5)
+
     def _column_error(self, fault: str, advice: str) -> ValueError:
         names = ", ".join(repr(name[:60]) for name in self.names[:40] if name)
         return ValueError(f"{self.file} has {fault}: its columns are {names}. {advice}")

@@ -6,23 +6,32 @@
 __all__ = ['open_variables']
 
 # %% ../../../nbs/data/io/10_formats.ipynb #fe960b42
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from .grib import open_grib
 from .hdf5 import open_hdf5
 from .mat import open_mat
+from .meshes import open_mesh
 from .netcdf import open_netcdf
 from .npz import open_npz
 from .pt import open_pt
+from .stations import open_table
 from .waiting import Variables, reading, starts_with
 from .zarr import open_zarr
 
 # %% ../../../nbs/data/io/10_formats.ipynb #eedb776d
-_FORMATS = {".nc": open_netcdf, ".nc4": open_netcdf, ".cdf": open_netcdf, ".zarr": open_zarr}
+_FORMATS: dict[str, Callable[[Path, ExitStack], Variables]] = {
+    ".nc": open_netcdf,
+    ".nc4": open_netcdf,
+    ".cdf": open_netcdf,
+    ".zarr": open_zarr,
+}
 _FORMATS |= dict.fromkeys([".grib", ".grib2", ".grb", ".grb2"], open_grib)
 _FORMATS |= {".npz": open_npz, ".h5": open_hdf5, ".hdf5": open_hdf5, ".mat": open_mat, ".pt": open_pt, ".pth": open_pt}
+_FORMATS |= dict.fromkeys([".vtu", ".vtk", ".xdmf", ".xmf", ".msh", ".med", ".exo", ".e", ".ply", ".tec"], open_mesh)
+_FORMATS |= dict.fromkeys([".csv", ".tsv", ".txt"], open_table)
 _MARKS = {b"CDF": open_netcdf, b"\x89HDF": open_netcdf, b"GRIB": open_grib}
 
 
@@ -38,7 +47,7 @@ def open_variables(path: Path) -> Iterator[Variables]:
     if opener is None:
         raise ValueError(f"{path.name} is not a known kind of field file. Use one of {', '.join(_FORMATS)}.")
     with ExitStack() as stack:
-        with reading(path):
+        with nullcontext() if opener is open_table else reading(path):  # a sheet words its own errors
             variables = opener(path, stack)
         numeric = {name: array.rename(name) for name, array in variables.items() if array.dtype.kind in "biuf"}
         if not numeric:

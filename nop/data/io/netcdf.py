@@ -14,9 +14,25 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
+from ..coordinates import position_coords, roles
+from .meshes import with_ugrid
 from .waiting import Refusal, Variables, starts_with
 
-# %% ../../../nbs/data/io/03_netcdf.ipynb #6cdfa2b5
+# %% ../../../nbs/data/io/03_netcdf.ipynb #0ee93e3c
+def _with_positions(dataset: xr.Dataset) -> xr.Dataset:
+    "Many files of stations do not declare their positions and names as coordinates."
+    pair = [
+        c
+        for c in position_coords(dataset[name] for name in dataset.variables if dataset[name].ndim == 1)
+        if roles(c) & {"latitude", "longitude"}
+    ]
+    along = {c.dims for c in pair} if len(pair) == 2 else set()
+    if len(along) != 1:
+        return dataset
+    names = [name for name, v in dataset.items() if v.dims in along and (v.dtype.kind in "SUO" or "cf_role" in v.attrs)]
+    return dataset.set_coords([*names, *(c.name for c in pair)])
+
+# %% ../../../nbs/data/io/03_netcdf.ipynb #07f52e97
 def cf_variables(raw: xr.Dataset) -> Variables:
     "The variables of a dataset that is not yet decoded, without the bounds of its cells."
     with warnings.catch_warnings():
@@ -24,6 +40,7 @@ def cf_variables(raw: xr.Dataset) -> Variables:
         dataset = xr.decode_cf(raw, decode_times=False, decode_timedelta=False)
         with suppress(ValueError, OverflowError):
             dataset = xr.decode_cf(dataset, decode_timedelta=False)
+    dataset = _with_positions(with_ugrid(dataset))
     bare = set(dataset.dims) - set(dataset.coords)
     if "Times" in dataset and dataset["Times"].dims == ("Time",) and dataset["Times"].dtype.kind in "SUO":
         with suppress(ValueError):

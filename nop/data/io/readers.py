@@ -15,14 +15,16 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..coordinates import dim_kind, task_dim, with_degrees
-from ..fields import Fields, make_axes
+from ..coordinates import dim_kind, point_coords, with_degrees
+from ..fields import Fields
 from .dimensions import name_input, name_output
 from .formats import open_variables
+from .meshes import FACES
 from .selection import Selection, apply_selection
 from .series import Parts, Paths, expand, join
 from .waiting import Variables, check_size, is_unnamed, load
-from ...space.axes import MAX_POINTS, Array
+from ..layout import make_places, tasks_first
+from ...space.axes import MAX_POINTS, Array, plain_name
 
 # %% ../../../nbs/data/io/14_readers.ipynb #ce9093f2
 Files = dict[Path, Variables]
@@ -52,6 +54,9 @@ def _listing(files: Files) -> str:
 def _full_name(files: Files, name: str) -> str:
     "A variable in a group also goes by its last name, if no other has it."
     names = [name] if name in _all(files) else [full for full in _all(files) if full.endswith(f"/{name}")]
+    names = names or [
+        full for full, v in _all(files).items() if "station" in v.dims and plain_name(full) == plain_name(name)
+    ]
     if len(names) != 1:
         raise ValueError(f"{_label(files).name} has no numeric variable '{name}'. It holds {_listing(files)}.")
     return names[0]
@@ -71,9 +76,13 @@ def _output_name(files: Files, u: str | Sequence[str] | None, inputs: Sequence[s
     label, variables = _label(files).name, _all(files)
     if u is None:
         taken = [_full_name(files, name) for name in inputs]
-        u = [name for name, v in variables.items() if v.squeeze().ndim > 1 and name not in [*taken, *v.coords]]
+        u = [
+            name
+            for name, v in variables.items()
+            if name not in [*taken, *v.coords] and (v.squeeze().ndim > 1 or point_coords(v))
+        ]
         if not u and not inputs:
-            raise ValueError(f"{label} holds no fields, which need tasks and a grid. It holds {_listing(files)}.")
+            raise ValueError(f"{label} holds no fields, which need a grid or points. It holds {_listing(files)}.")
         u = [name for name in u if not _is_static(variables[name])] or u
     names = [u] if isinstance(u, str) else list(u)
     if len(names) != 1:
@@ -124,25 +133,23 @@ _SMALLER = "Take a region, fewer tasks or every nth point with select, as in x=:
 
 def _checked(u: xr.DataArray, coords: Any, periodic: bool | Sequence[bool]) -> xr.DataArray:
     "`u` without its spare dimensions of length 1."
-    tasks = task_dim(u)
+    tasks = tasks_first(u).dims[0]
     u = u.squeeze([dim for dim in u.dims if u.sizes[dim] == 1 and dim != tasks])
-    grid = [dim for dim in u.dims if dim != tasks]
+    grid, points = [dim for dim in u.dims if dim != tasks], point_coords(u) if coords is None else []
     timed = any(dim_kind(u, dim) == "time" for dim in grid)
-    if timed or len(grid) not in (1, 2) or not u.size:
-        spare = min(grid, key=lambda dim: u.sizes[dim]) if grid else "depth"
+    doubtful = [dim for dim in grid if dim_kind(u, dim) != "space" and (len(grid) > 2 or points) and coords is None]
+    if timed or doubtful or len(grid) not in (1, 2, 3) or not u.size:
+        spare = min(doubtful or grid, key=lambda dim: u.sizes[dim]) if grid else "depth"
         advice = (
             "Pick frames with times=(0, -1), or one value of a dimension" if timed else "Pick one value of any other"
         )
         raise ValueError(
-            f"'{u.name}' is {dict(u.sizes)}, but it must be tasks on a 1D or 2D grid. "
+            f"'{u.name}' is {dict(u.sizes)}, but it must be tasks with one to three axes in space. "
             f"{advice} with select, as in {spare}=VALUE."
         )
-    field = u.isel({tasks: 0})
-    if field.size > MAX_POINTS:
-        raise ValueError(
-            f"The grid of '{u.name}' has {field.size:,} points, and the limit is {MAX_POINTS:,}. {_SMALLER}"
-        )
-    make_axes(field.shape, coords, periodic, like=field)
+    if (size := u.size // u.sizes.get(tasks, 1)) > MAX_POINTS:
+        raise ValueError(f"The grid of '{u.name}' has {size:,} points, and the limit is {MAX_POINTS:,}. {_SMALLER}")
+    make_places(tasks_first(u), coords, periodic, points)
     return u
 
 # %% ../../../nbs/data/io/14_readers.ipynb #1a6d711b
@@ -155,16 +162,18 @@ def load_fields(
     times: int | Sequence[int] | None = None,
     coords: Any = None,
     periodic: bool | Sequence[bool] = False,
+    inside: Any = None,
 ) -> Fields:
-    """The fields in a NetCDF, GRIB, Zarr, HDF5, `.npz`, `.mat` or `.pt` file, or in a list or a glob of them.
+    """The fields in a NetCDF, GRIB, Zarr, HDF5, mesh, CSV, `.npz`, `.mat` or `.pt` file, or a list or a glob of them.
 
     `u` names the output, and `a` any inputs. `select` picks by coordinate, as in `{"depth": 5, "lat": slice(20, 50)}`
-    or `"depth=5,lat=20:50"`. `times` numbers the input and output frames of trajectories. `coords` and `periodic` are
-    those of `Fields`, for the selected grid.
+    or `"depth=5,lat=20:50"`. `times` numbers the input and output frames of trajectories. `coords`, `periodic` and
+    `inside` are those of `Fields`, for the selected grid; `inside` may also name a variable that is 1 in the domain.
     """
     names = [a] if isinstance(a, str) else list(a or ())
+    others = names + [inside] * (isinstance(inside, str) and inside not in names)
     with _opened(path) as files:
-        path, arrays = _label(files), _variables(files, _output_name(files, u, names), names, times is not None)
+        path, arrays = _label(files), _variables(files, _output_name(files, u, others), others, times is not None)
         arrays = apply_selection([with_degrees(v, like=arrays[0]) if coords is None else v for v in arrays], select)
         output, *inputs = arrays if times is None else _frames(arrays, times)
         if output.name in [v.name for v in inputs]:
@@ -172,8 +181,14 @@ def load_fields(
         output = _checked(output, coords, periodic)
         check_size(f"'{output.name}'{' with its inputs' * bool(inputs)}", output.size * (1 + len(inputs)), _SMALLER)
         loaded = {v.name: _load_input(path, v, output) for v in inputs}
+        inside = (loaded.get if inside in names else loaded.pop)(inside) if isinstance(inside, str) else inside
         named = len(loaded) > 1 or (names and not isinstance(a, str))
-        return Fields(load(path, output), loaded if named else next(iter(loaded.values()), None), coords, periodic)
+        given = loaded if named else next(iter(loaded.values()), None)
+        fields = Fields(load(path, output), given, coords, periodic, inside=inside)
+    nodes, faces = output.attrs.get(FACES, (0, None))
+    if any(axis.dims and axis.values.size == nodes for axis in fields.axes):  # a part of a mesh is only its points
+        fields._faces = faces
+    return fields
 
 
 def _load_input(path: Path, a: xr.DataArray, u: xr.DataArray) -> xr.DataArray:

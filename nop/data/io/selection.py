@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ..coordinates import dates_along, dim_kind, holds_dates, names_time, roles, units_of
+from ..coordinates import dates_along, dim_kind, holds_dates, names_time, point_coords, roles, units_of
 from ...space.axes import Array, Axis, plain_name
 
 # %% ../../../nbs/data/io/11_selection.ipynb #fda7f9f9
@@ -36,12 +36,15 @@ def _in_range(axis: Axis, start: Any, stop: Any) -> Array:
     values = axis.values.astype(np.float64)
     slack = 1e-3 * np.abs(np.diff(values)).min() if len(values) > 1 else 1e-6 * abs(values[0])
     low, high = -np.inf if start is None else float(start), np.inf if stop is None else float(stop)
+    slack = 0 if axis.dims else slack
     if not axis.is_longitude or np.isinf(high - low):
         return np.flatnonzero((values >= min(low, high) - slack) & (values <= max(low, high) + slack))
     east = (values - low + slack) % 360
+    within = east <= (high - low if high >= low else (high - low) % 360) + 2 * slack
+    if axis.dims:  # stations keep their order, and may share a meridian
+        return np.flatnonzero(within)
     index = np.argsort(east, kind="stable")
-    index = index[np.diff(east[index], prepend=-360) > slack]  # a seam may be stored twice
-    index = index[east[index] <= (high - low if high >= low else (high - low) % 360) + 2 * slack]
+    index = index[(np.diff(east[index], prepend=-360) > slack) & within[index]]  # a seam may be stored twice
     return index[::-1] if np.median(np.diff(values)) < 0 else index
 
 
@@ -115,7 +118,8 @@ def _choose(array: xr.DataArray, name: Hashable, choice: Any) -> xr.DataArray:
         if any(_DATE.fullmatch(str(end)) and not str(end).isdigit() for end in given):
             raise LookupError("It holds no dates that can be read, so give numbers.")
         _check_counts(given if counted else [])
-        axis = Axis(str(name), coord.values, units=units_of(coord))
+        listed = name in [c.name for c in point_coords(array)]
+        axis = Axis(str(name), coord.values, units=units_of(coord), dims=(str(dim),) * listed)
         index = _in_range(axis, *ends) if ranged else _at(axis, float(choice))
     else:
         first, last = (None if end is None else str(end) for end in (ends[0], ends[-1]))
@@ -145,6 +149,7 @@ def _meant(arrays: Sequence[xr.DataArray], name: str) -> Hashable:
         [key for key in dims if plain_name(key) == plain_name(name)],
         [key for key in along if plain_name(key) == plain_name(name)],
         [dim for dim, a in dims.items() if plain_name(name) in roles(a[dim])],
+        [key for key, a in along.items() if plain_name(name) in roles(a[key])],
         [dim for dim, a in dims.items() if "time" in name.lower() and names_time(name) and dim_kind(a, dim) == "time"],
     ):
         if len(found) == 1:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..coordinates import dates_along, dim_kind, holds_dates
+from ..coordinates import dates_along, dim_kind, holds_dates, point_coords
 from .waiting import Refusal, check_size, load, waiting
 from ..missing import DECLARATIONS
 from ...space.axes import Array
@@ -71,13 +71,16 @@ def _check_alike(parts: Parts, dim: Hashable) -> None:
         facts[f"units of '{dim}'"] = part[dim].attrs.get("units", "") if dim in part.coords else ""
         facts["calendar"] = "" if (dates := dates_along(part, dim)) is None else dates.dt.calendar
         facts |= {f"coordinates along '{other}'": part[other] for other in part.dims if other != dim}
+        facts |= {f"places' {c.name}": c for c in point_coords(part) if dim not in c.dims}
         return {what: np.asarray(fact) for what, fact in facts.items()}
 
     (path, first), *others = parts.items()
     expected = described(first)
     for other, part in others:
         for what, found in described(part).items():
-            if not (_same(found, expected[what]) or (what == "calendar" and "" in (found, expected[what]))):
+            if not (
+                _same(found, expected.get(what, np.zeros(0))) or (what == "calendar" and "" in (found, expected[what]))
+            ):
                 raise ValueError(f"'{first.name}' in {other.name} and in {path.name} differ in their {what}.")
 
 # %% ../../../nbs/data/io/13_series.ipynb #cda523fb

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..fields import as_array
+from ..arrays import as_array
 from ..missing import without_declared
 from ...space.axes import Array
 
