@@ -21,6 +21,8 @@ website:
             contents: use/*
           - section: nop.paper
             contents: paper/*.ipynb
+          - section: nop.paper.real
+            contents: paper/real/*
       - section: Experiments
         contents: experiments/*
       - section: Studies

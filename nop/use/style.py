@@ -38,6 +38,8 @@ COLOURS = {
     "kriging": "#CCBB44",
     "pod": "#33BBEE",
     "fno-pod": "#004488",
+    "gpboost": "#EE7733",
+    "dineof": "#0077BB",
     "exact": "#555555",
 }
 

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from ...learn.optimisation import choose_device
 from ..report.catalog import main_runs
 from ..runs.parameters import parse_overrides, parse_seeds
+from ..runs.real_run import named_run
 from ..runs.recording import ensure_record
 from ..runs.records import Record, records_folder
 from ..runs.run import Run, check_tags
@@ -30,7 +31,7 @@ def _checked_runs(benchmark: str, seed: Any, profile: str, ids: Any, overrides: 
     if not names:
         cause = f"No table has runs on {benchmark}" if ids is None else "runs is empty"
         raise ValueError(f"{cause}. Name some, such as 'dnop,danop/low/clustered'.")
-    runs = [Run.of(profile, benchmark, number, name, changes) for name in names]
+    runs = [named_run(profile, benchmark, number, name, changes) for name in names]
     return list({run.key: run for run in runs}.values())  # making a key resolves, and so checks, the settings
 
 # %% ../../../nbs/paper/jobs/01_experiment.ipynb #63640cdf

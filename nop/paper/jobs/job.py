@@ -15,7 +15,6 @@ from typing import NamedTuple, Protocol
 
 from .notebook_runner import Failure, execute_notebook
 from ..report.markup import write_files
-from ..runs.benchmarks import SOURCES
 from ..runs.records import Record, find_record, read_record
 from ..runs.run import Run
 from ..runs.settings import asset, root
@@ -32,7 +31,7 @@ class Job:
 
     @classmethod
     def of(cls, runs: tuple[Run, ...], fresh: bool = False) -> "Job":
-        notebook = asset(f"nbs/experiments/{SOURCES[runs[0].benchmark].notebook}.ipynb")
+        notebook = asset(f"nbs/experiments/{runs[0].notebook}.ipynb")
         return cls(runs, asset("settings.ini").read_text("utf-8-sig"), notebook.read_text("utf-8"), fresh)
 
     @property

@@ -60,7 +60,18 @@ def _measure_costs(plan: Plan, profile: str, seeds: Any, fresh: bool) -> bool:
 def _unrecorded(runs: Sequence[Run]) -> list[Run]:
     return [run for run in runs if not find_record(run, records_folder(run.profile))]
 
-# %% ../../../nbs/paper/jobs/08_make_paper.ipynb #dc9eebb8
+# %% ../../../nbs/paper/jobs/08_make_paper.ipynb #f451631e
+def _obtainable(runs: Sequence[Run]) -> list[Run]:
+    lacking = set()
+    for benchmark, run in {run.benchmark: run for run in runs}.items():
+        try:
+            run.fetch()
+        except FileNotFoundError as error:
+            lacking.add(benchmark)
+            print(f"The runs on {benchmark} are left as they are. {error}", flush=True)
+    return [run for run in runs if run.benchmark not in lacking]
+
+# %% ../../../nbs/paper/jobs/08_make_paper.ipynb #7f6993dc
 def make_paper(
     profile: str = "cpu",
     *,
@@ -73,8 +84,9 @@ def make_paper(
     "Bring a profile's records, tables and figures up to date. Whatever fails is raised when the rest is done."
     plan = make_plan(profile, seeds, only)
     with sole_driver(profile):
-        runs = plan.runs if fresh else _unrecorded(plan.runs)
-        print(f"Profile {profile}: {len(plan.runs) - len(runs)} runs reused, {len(runs)} to train.", flush=True)
+        due = plan.runs if fresh else _unrecorded(plan.runs)
+        runs = _obtainable(due)
+        print(f"Profile {profile}: {len(plan.runs) - len(due)} runs reused, {len(runs)} to train.", flush=True)
         failures = train(runs, records_folder(profile), jobs, scheduler, fresh)
         absent = set(_unrecorded(list({run for needed in plan.studies.values() for run in needed})))
         waiting = [name for name, needed in plan.studies.items() if absent.intersection(needed)]

@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from ..real.fillers import FILLERS
 from ..report.catalog import STUDIES, check_study, cost_runs, main_runs, profile_studies, study_runs
-from ..runs.benchmarks import SOURCES
-from ..runs.convcnp import has_peer
+from ..runs.real_run import BENCHMARKS
 from ..runs.records import read_record, records_folder
 from ..runs.run import Run, check_tags, models
 from ..runs.settings import choose, words
@@ -33,13 +33,16 @@ class Only:
     @classmethod
     def of(cls, text: Any) -> "Only":
         names, ids = frozenset(words(text or "")), set()
-        for name in sorted(names - {*STUDIES, *SOURCES}):
-            choose("name in ONLY:", name.split("/")[0], [*STUDIES, *SOURCES, *models("darcy_hidden")])
-            ids.add(Run.of("smoke", "darcy_hidden", 0, name).id)
-        return cls(names.intersection(STUDIES), names.intersection(SOURCES), frozenset(ids))
+        for name in sorted(names - {*STUDIES, *BENCHMARKS}):
+            known = dict.fromkeys([*STUDIES, *BENCHMARKS, *models("darcy_hidden"), *FILLERS])
+            choose("name in ONLY:", name.split("/")[0], known)
+            ids |= {name} & FILLERS.keys()
+            if name not in FILLERS or name in models("darcy_hidden"):
+                ids.add(Run.of("smoke", "darcy_hidden", 0, name).id)
+        return cls(names.intersection(STUDIES), names.intersection(BENCHMARKS), frozenset(ids))
 
     def admits(self, run: Run) -> bool:
-        return run.benchmark in (self.benchmarks or SOURCES) and run.id in (self.ids or {run.id})
+        return run.benchmark in (self.benchmarks or BENCHMARKS) and run.id in (self.ids or {run.id})
 
 # %% ../../../nbs/paper/jobs/02_plan.ipynb #c3d3f439
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ def make_plan(profile: str, seeds: Any = None, only: Any = None) -> Plan:
     check_tags()
     chosen = Only.of(only)
     studies = {
-        name: [run for run in study_runs(name, profile, seeds) if not run.optional or has_peer()]
+        name: [run for run in study_runs(name, profile, seeds) if run.installed]
         for name in profile_studies(profile)
         if name in (chosen.studies or STUDIES)
     }

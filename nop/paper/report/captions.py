@@ -149,6 +149,12 @@ TABLES = {
         "Not in the paper: the coverage of KNOP's 95% intervals, at points with uniform and with clustered sensors, "
         "and for the means over regions a quarter of the domain across.",
     ),
+    "beyond_mesh": Table(
+        "test_budget model",
+        "metric",
+        "Not in the paper: Darcy flow with a hidden source on a plate with a hole, by the number of sensors at "
+        "uniformly random nodes of its graded mesh.",
+    ),
     "beyond_paper": Table(
         "model", "benchmark", "Not in the paper: KNOP's rel-L² on the paper's benchmarks, with their base budgets."
     ),

@@ -9,9 +9,11 @@ __all__ = ['STUDIES', 'Study', 'study_seeds', 'profile_studies', 'check_study', 
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..real.sets import SETS
 from .cells import cells
-from ..runs.benchmarks import BEYOND, SOURCES
+from ..runs.benchmarks import UNPUBLISHED
 from ..runs.parameters import parse_seeds
+from ..runs.real_run import BENCHMARKS, real_runs
 from ..runs.run import Run
 from ..runs.settings import PROFILES, choose, root, sections
 from ..runs.settings import seeds as listed_seeds
@@ -69,9 +71,10 @@ STUDIES = {
     ),
     "beyond": Study(
         "Beyond the paper",
-        ("beyond", "beyond_counts", "beyond_layouts", "beyond_coverage", "beyond_paper"),
+        ("beyond", "beyond_counts", "beyond_layouts", "beyond_coverage", "beyond_mesh", "beyond_paper"),
         ("beyond_error", "beyond_calibration"),
     ),
+    "real": Study("Real data (not in the paper)", ("real",), ("real_scores",)),
     "claims": Study("The paper's claims", ("claims",)),
     "overview": Study("Overview"),
 }
@@ -101,8 +104,10 @@ def study_runs(study: str, profile: str, seeds: Any = None) -> list[Run]:
     "The runs whose records a study reads, seed by seed."
     runs, chosen = [], study_seeds(study, profile, seeds)
     if study == "claims":
-        others = [name for name in STUDIES if name not in (study, "headline", "choices", "beyond")]
+        others = [name for name in STUDIES if name not in (study, "headline", "choices", "beyond", "real")]
         runs = [run for other in others for run in study_runs(other, profile, seeds)]
+    elif study == "real":
+        runs = [run for seed in chosen for run in real_runs(profile, seed)]
     elif study != "cost" and study in profile_studies(profile):
         _, tables, figures, draws = STUDIES[study]
         for seed in chosen:
@@ -118,8 +123,10 @@ def cost_runs(profile: str, seeds: Any = None) -> list[Run]:
 
 
 def main_runs(benchmark: str) -> list[str]:
-    "The ids of the main text's runs on a benchmark; on one beyond the paper, those of `beyond`."
-    prefix = "beyond" if choose("benchmark", benchmark, SOURCES) in BEYOND else "main_"
+    "The ids of the main text's runs on a benchmark; on one beyond the paper, those of `beyond` or `real`."
+    if choose("benchmark", benchmark, BENCHMARKS) in SETS:
+        return ["knop"]
+    prefix = "beyond" if benchmark in UNPUBLISHED else "main_"
     main = cells(*(table for name, study in STUDIES.items() if name.startswith(prefix) for table in study.tables))
     runs = dict.fromkeys(cell.run("cpu", 0) for cell in main if cell.benchmark == benchmark)
     return [run.id for run in runs if not run.optional]

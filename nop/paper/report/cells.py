@@ -14,7 +14,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ...models.config import VARIANTS, Variant
-from ..runs.benchmarks import BEYOND, GP_KERNELS
+from ..runs.benchmarks import BEYOND, GP_KERNELS, MESH, UNPUBLISHED
 from ..runs.run import MAIN_COUNTS, PLACED, SWEEP, Run, models, scenarios
 from ..runs.settings import asset
 
@@ -35,6 +35,8 @@ _NAMES = {
     "navier_stokes": "Navier–Stokes",
     "darcy_hidden": "Darcy, hidden source",
     "navier_stokes_blind": "Navier–Stokes, blind",
+    "darcy_mesh": "Darcy, on a mesh",
+    "fno-pod": "FNO + POD",
     "exact": "Exact posterior",
     "convcnp": "ConvCNP",
     "ordinary-kriging": "Ordinary kriging",
@@ -86,7 +88,7 @@ class Cell(NamedTuple):
     @property
     def seedless(self) -> bool:
         "A reference beyond the paper is slow to score and the same in every seed, so it has one record."
-        return self.benchmark in BEYOND and Run("smoke", self.benchmark, 0, self.model).variant is None
+        return self.benchmark in UNPUBLISHED and Run("smoke", self.benchmark, 0, self.model).variant is None
 
     @property
     def scenario(self) -> str:
@@ -112,7 +114,7 @@ def _unreported() -> list[Cell]:
     return exact + heat_map + control
 
 # %% ../../../nbs/paper/report/01_cells.ipynb #33ada563
-COMPARED = ("knop", "danop", "panop-he", "convcnp", "ordinary-kriging", "pod", "exact")
+COMPARED = ("knop", "danop", "panop-he", "fno-pod", "convcnp", "ordinary-kriging", "pod", "exact")
 
 
 def _has_value(cell: Cell) -> bool:
@@ -130,6 +132,7 @@ def _scored(table: str, **labels: Sequence[object]) -> list[Cell]:
 def _beyond() -> list[Cell]:
     new, papers = {"benchmark": BEYOND, "model": COMPARED}, (*PDES, *GP_KERNELS)
     knop = {"benchmark": (*BEYOND, *papers), "model": ["knop"], "test_budget": MAIN_COUNTS, "metric": ["coverage"]}
+    mesh = {"benchmark": [MESH], "model": ("knop", "danop", "exact")}
     return [
         *_scored("beyond", **new, test_budget=MAIN_COUNTS, metric=("rel_l2", "crps", "nll", "coverage", "width")),
         *_scored("beyond_counts", **new, test_budget=SWEEP),
@@ -140,6 +143,7 @@ def _beyond() -> list[Cell]:
         *_scored("beyond_layouts", **new, test_budget=[32], test_layout=["uniform", "clustered"]),
         *_scored("beyond_coverage", **knop, test_layout=["uniform", "clustered"]),
         *_scored("beyond_coverage", **knop, grid=["regions"]),
+        *_scored("beyond_mesh", **mesh, test_budget=MAIN_COUNTS, metric=("rel_l2", "coverage")),
         *_scored("beyond_paper", benchmark=papers, model=("fno", "dnop", "danop", "panop-he", "knop", "exact")),
     ]
 

@@ -28,7 +28,8 @@ ORDER = """
     cross_res_prob_combined_final local_cond_ablation local_cond_det_combined local_cond_prob_combined
     cost_complexity_combined sensor_use claims
     choices choices_attention choices_entropy choices_weights choices_latent
-    beyond_error beyond beyond_counts beyond_layouts beyond_calibration beyond_coverage beyond_paper
+    beyond_error beyond beyond_counts beyond_layouts beyond_calibration beyond_coverage beyond_mesh beyond_paper
+    real real_scores
 """.split()  # noqa: SIM905
 
 _STUDY_OF = {label: key for key, study in STUDIES.items() for label in (*study.tables, *study.figures)}

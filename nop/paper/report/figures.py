@@ -24,6 +24,7 @@ from .catalog import outputs
 from .cells import LAYOUT_ORDER, PDES, PROBABILISTIC, Cell, cells, name
 from .diagram import architecture
 from .panels import add_legend, draw_attention, draw_fields, draw_line, draw_spread
+from .real import real_figure
 from .results import Results, provenance
 from .tables import METRICS
 from ..runs.records import Record
@@ -209,6 +210,13 @@ FIGURES = {
         None,
         "Not in the paper: how often the intervals hold the truth. The thin lines are the ideal. A hollow point is "
         "outside the budget that its model was trained with.",
+    ),
+    "real_scores": Drawing(
+        real_figure,
+        None,
+        "Not in the paper: the error on the hidden values of each real set, and how often the intervals hold them. A "
+        "bar is the mean and a dot is a seed; a peer has one. A hatched bar is a published figure, and was not run "
+        "here. The table above gives the sources, and credits the data's makers.",
     ),
 }
 

@@ -7,7 +7,7 @@ __all__ = ['LATENT', 'CONDITIONAL', 'run_name', 'draw_line', 'draw_spread', 'dra
            'draw_curves', 'add_legend']
 
 # %% ../../../nbs/paper/report/10_panels.ipynb #981f4033
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -80,10 +80,14 @@ def draw_spread(ax: Axes, record: Record) -> None:
     ax.set(xlabel="$x$", ylabel="standard deviation, or error", xlim=(0, 1), title=_title(record))
 
 # %% ../../../nbs/paper/report/10_panels.ipynb #aa0bcbc6
-def draw_field(ax: Axes, values: Array, periodic: bool, title: str, **options: Any) -> None:
-    "One field on the unit square, with its colour bar."
-    low = default_coords(len(values), periodic)[0] - 0.5 / len(values)
-    image = ax.imshow(values.T, origin="lower", extent=(low, low + 1, low, low + 1), interpolation="none", **options)
+def draw_field(ax: Axes, values: Array, periodic: bool, title: str, mesh: Mapping[str, Array], **options: Any) -> None:
+    "One field on the unit square, with its colour bar. It is on a grid, unless `mesh` has `points` and `faces`."
+    if "faces" in mesh:
+        image: Any = ax.tripcolor(*mesh["points"].T, mesh["faces"], values, shading="gouraud", **options)
+        ax.set(xlim=(0, 1), ylim=(0, 1), aspect=1)
+    else:
+        low = default_coords(len(values), periodic)[0] - 0.5 / len(values)
+        image = ax.imshow(values.T, origin="lower", extent=(low, low + 1) * 2, interpolation="none", **options)
     bar = ax.figure.colorbar(image, ax.inset_axes((1.04, 0, 0.05, 1)), ticks=MaxNLocator(4))
     bar.formatter = StrMethodFormatter("{x:.3g}")
     bar.ax.tick_params(labelsize=7)
@@ -92,6 +96,8 @@ def draw_field(ax: Axes, values: Array, periodic: bool, title: str, **options: A
 # %% ../../../nbs/paper/report/10_panels.ipynb #8fb714dd
 def _places(record: Record) -> Array:
     "The sensors' coordinates, one row to an axis."
+    if "points" in record.example:
+        return record.example["points"][record.example["sensors"]].T
     return _line(record)[np.array(np.unravel_index(record.example["sensors"], record.example["u"].shape))]
 
 
@@ -110,7 +116,7 @@ def draw_fields(axes: Sequence[Axes], record: Record) -> None:
         (f"{part} std", e[f"{part}_std"], spread) for part in ("latent", "conditional") if e[f"{part}_std"].any()
     ]
     for ax, (title, values, options) in zip(axes, panels, strict=False):
-        draw_field(ax, values, periodic, title, **options)
+        draw_field(ax, values, periodic, title, e, **options)
         ax.set(xlabel="", ylabel=name(record.benchmark) * (ax is axes[0]))
     for ax in axes[len(panels) :]:
         ax.set_visible(False)

@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from ...data.fields import Fields
 from .panels import add_legend, draw_curves, draw_field, draw_fields, draw_line
 from .results import provenance
-from ..runs.benchmarks import SOURCES
+from ..runs.benchmarks import SOURCES, mesh_of
 from ..runs.records import Record
 from ...use.style import style
 
@@ -51,7 +51,7 @@ def show_tasks(fields: Fields) -> Image:
                 (f"task {i}: ${k}$", values[i]) for i in range(min(2, len(fields))) for k, values in arrays.items()
             ]
             for ax, (title, values) in zip(figure.subplots(1, len(panels)), panels, strict=True):
-                draw_field(ax, values, fields.axes[0].periodic, title)
+                draw_field(ax, values, fields.axes[0].periodic, title, mesh_of(fields))
         return _picture(figure)
 
 # %% ../../../nbs/paper/report/11_previews.ipynb #721f4523
@@ -68,7 +68,7 @@ class _Scores(pd.DataFrame):
 def show_scores(records: Sequence[Record]) -> pd.DataFrame:
     "Each run's test scores, size and time."
     rows = {r.id: r.scores["test"] | {"parameters": r.parameters, "seconds": r.seconds} for r in records}
-    columns = ["rel_l2", "rmse", "crps", "mc_nll_per_point", "coverage", "width", "parameters", "seconds"]
+    columns = ["rel_l2", "rmse", "mae", "crps", "mc_nll_per_point", "coverage", "width", "parameters", "seconds"]
     table = _Scores(pd.DataFrame.from_dict(rows, orient="index").filter(columns))
     table.attrs["source"] = _source(records)
     return table

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from ...data.atomic import replacing
+from .real_run import named_run
 from .run import Run
 from .settings import REPLACES, root
 from ...space.axes import Array
@@ -43,7 +44,7 @@ class Record:
 
     @property
     def run(self) -> Run:
-        return Run.of(self.profile, self.benchmark, self.seed, self.id)
+        return named_run(self.profile, self.benchmark, self.seed, self.id)
 
 # %% ../../../nbs/paper/runs/06_records.ipynb #1143efe5
 def records_folder(profile: str) -> Path:

@@ -15,6 +15,7 @@ import numpy as np
 import torch
 
 from ...data.equations.darcy_hidden import HiddenSource
+from ...data.equations.darcy_mesh import MeshSource
 from ...data.equations.gp import gp_posterior
 from ...learn.evaluation import Predictor, fixed_episodes, predictor
 from ...learn.tasks import Episode, Scale, Tasks
@@ -22,14 +23,15 @@ from ...models.classical import Classical
 from ...models.config import ModelConfig
 from ...models.table import build
 from ...nn.inputs import Output
-from .benchmarks import GP_KERNELS, Benchmark
+from .benchmarks import GP_KERNELS, MESH, Benchmark
 from .run import Run, Scenario
 from ...space.axes import Array, default_coords
 
 # %% ../../../nbs/paper/runs/08_references.ipynb #7fff92ef
 def exact_predictor(data: Benchmark, scale: Scale) -> Predictor:
     "The exact posterior of a benchmark's test tasks, in the networks' normalised units."
-    x, prior = default_coords(data.grid, False), cache(lambda row: HiddenSource(data.test.inputs["a"][row]))
+    source = MeshSource if data.name == MESH else HiddenSource
+    x, prior = default_coords(data.grid, False), cache(lambda row: source(data.test.inputs["a"][row]))
 
     def posterior(row: int, cells: Array) -> tuple[Array, Array]:
         u = data.test.u[row].ravel()[cells].astype(np.float64)

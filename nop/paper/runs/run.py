@@ -19,8 +19,8 @@ from ...data.episodes import LAYOUTS
 from ...learn.evaluation import LATENT_MODES
 from ...learn.optimisation import TrainConfig
 from ...models.config import FAMILY_VERSIONS, NETWORKS, ModelConfig, Variant
-from .benchmarks import BEYOND, GP_KERNELS, SOURCES, Benchmark, benchmark_tags
-from .convcnp import PEER
+from .benchmarks import BEYOND, GP_KERNELS, MESH, SOURCES, Benchmark, benchmark_tags
+from .convcnp import PEER, has_peer
 from .settings import BUDGETS, PROFILES, choose, lookup, sections
 
 # %% ../../../nbs/paper/runs/05_run.ipynb #b70aafa5
@@ -60,6 +60,8 @@ def scenarios(run: "Run") -> dict[str, Scenario]:
     variant, found = run.variant, {"test": test}
     if run.control:
         return found
+    if run.benchmark == MESH:
+        return found | {f"test_budget={n}": Scenario((n, n), "uniform") for n in MAIN_COUNTS}
     if run.model == "knop" or run.benchmark in BEYOND:
         return found | sweep(run)
     if variant and variant.uses_sensors:
@@ -94,6 +96,8 @@ CONTROLS: dict[str, dict[str, Any]] = {
 
 def models(benchmark: str) -> list[str]:
     "The models that can run on a benchmark."
+    if benchmark == MESH:
+        return ["dnop", "danop", "panop-he", "knop", "exact"]
     has_input = benchmark not in (*GP_KERNELS, "navier_stokes_blind")
     networks = [name for name, variant in NETWORKS.items() if has_input or not variant.needs_input]
     return networks + [*RIVALS] * (benchmark in BEYOND) + ["exact"] * (benchmark in (*GP_KERNELS, "darcy_hidden"))
@@ -154,6 +158,19 @@ class Run:
     def optional(self) -> bool:
         "It needs another package, so it is trained only where that is installed, and shown only if it has records."
         return self.model == "convcnp"
+
+    @property
+    def installed(self) -> bool:
+        return not self.optional or has_peer()
+
+    @property
+    def notebook(self) -> str:
+        "The experiment notebook that makes its record."
+        return SOURCES[self.benchmark].notebook
+
+    def fetch(self) -> list[Path]:
+        "The files that it needs from elsewhere, or else a `FileNotFoundError`."
+        return []
 
     def path(self, out: Path) -> Path:
         "Its record's place under a folder of records."
