@@ -11,16 +11,28 @@ website:
         contents:
           - api.ipynb
           - cli.ipynb
+          - section: nop.space
+            contents: space/*
           - section: nop.data
-            contents: data/*
+            contents: data/**
           - section: nop.nn
-            contents: nn/**
+            contents: nn/*
+          - section: nop.gaussian
+            contents: gaussian/*
           - section: nop.learn
             contents: learn/*
+          - section: nop.models
+            contents: models/*
           - section: nop.use
             contents: use/*
-          - section: nop.paper
-            contents: paper/*.ipynb
+          - section: nop.paper.runs
+            contents: paper/runs/*
+          - section: nop.paper.jobs
+            contents: paper/jobs/*
+          - section: nop.paper.report
+            contents: paper/report/*
+          - section: nop.paper.speed
+            contents: paper/speed/*
       - section: Experiments
         contents: experiments/*
       - section: Studies

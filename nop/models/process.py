@@ -58,13 +58,13 @@ class Trunk(nn.Module):
     def forward(
         self, grid: Grid, a: Tensor, context: Context, field: Tensor | None
     ) -> Float[Tensor, "batch points width"]:
-        query, sensors = self.pairs(grid, a, context)
+        query = torch.cat([self.positions(grid, a), a], -1)
         walls = [boundary_features(grid, a.device).expand(len(a), -1, -1)] * self.config.boundary
         local = [field] if field is not None and self.kind in ("setconv", "fused") else []
         if self.kind == "fused" and not self.config.attends:
             local.append(query.new_zeros(*query.shape[:2], self.config.width))
         elif self.kind in ("attention", "fused"):
-            local.append(self.attention(grid, query, sensors, context))
+            local.append(self.attention(grid, *self.pairs(grid, a, context), context))
         if self.kind == "fused":
             local = [gelu(self.fuse(torch.cat(local, -1)))]
         return self.lift(torch.cat([query, *walls, *local], -1))
