@@ -25,21 +25,16 @@ website:
             contents: models/*
           - section: nop.use
             contents: use/*
-<<<<<<< HEAD
-          - section: nop.paper
-            contents: paper/*.ipynb
-          - section: nop.paper.real
-            contents: paper/real/*
-=======
           - section: nop.paper.runs
             contents: paper/runs/*
           - section: nop.paper.jobs
             contents: paper/jobs/*
           - section: nop.paper.report
             contents: paper/report/*
+          - section: nop.paper.real
+            contents: paper/real/*
           - section: nop.paper.speed
             contents: paper/speed/*
->>>>>>> main
       - section: Experiments
         contents: experiments/*
       - section: Studies

@@ -7,14 +7,17 @@ __all__ = ['ANCHORS', 'SAME_PLACE', 'kriging', 'Extension', 'ExtendedPrior']
 
 # %% ../../nbs/gaussian/09_extension.ipynb #c8aad3de
 import math
+from collections.abc import Iterator
+from functools import reduce
+from itertools import chain
 
 import torch
 from jaxtyping import Bool, Float
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from .covariance import Kernel, Marginals, Prior
-from .local import PARTS, LocalParts, fit_local, local_draws, with_covariates
+from .covariance import Kernel, Marginals, SumPrior
+from .local import PARTS, LocalParts, fit_local, local_draws, with_amplitudes, with_covariates
 from .patterns import seen_places
 from .priors import as_marginals
 from .samples import MOST_EXACT, exact_draws, sample_prior
@@ -55,12 +58,13 @@ class Extension(nn.Module):
         fit_local(self.of_anomalies, covariates, u - mean, known & self.seen, steps)
 
 # %% ../../nbs/gaussian/09_extension.ipynb #59fb2530
-class ExtendedPrior(Prior):
+class ExtendedPrior(SumPrior):
     "`fields` and `kernel` are those of a `FieldPrior`. Its features come first here, and then the remainder's."
 
     def __init__(self, fields: Tensor, kernel: Kernel, extension: Extension, covariates: Tensor) -> None:
         self.space, self.kernel, self.covariates = kernel.space, kernel, covariates
-        self.fields, self.parts = fields[extension.seen], (extension.of_mean, extension.of_anomalies)
+        self.fields, self.parts = fields[extension.seen], (extension.of_anomalies, extension.of_mean)
+        self.sizes, self.timeless = (*kernel.sizes, *[1] * 2 * PARTS), PARTS
         self.seen = torch.cat([self.space.points(fields.device), covariates], 1)[extension.seen].double()
         self.neighbours = Neighbours(self.space, self.seen)
 
@@ -76,29 +80,29 @@ class ExtendedPrior(Prior):
         return as_marginals(torch.where(new[:, None], x, self.seen[nearest]), fields)
 
     def kriged(self, x: Tensor) -> Float[Tensor, "n channels"]:
-        index, trend = self.neighbours(x, ANCHORS)[1], self.parts[0].mean
+        index, trend = self.neighbours(x, ANCHORS)[1], self.parts[1].mean
         anchors, known = self.seen[index], self.fields[index].double()
-        (v, of_mean, lasting), (w, of_anomalies, passing) = (kriging(parts, x, anchors) for parts in self.parts)
+        (w, of_anomalies, passing), (v, of_mean, lasting) = (kriging(parts, x, anchors) for parts in self.parts)
         mean = trend(x) + (v * (known[..., 0] - trend(anchors))).sum(1)
-        return torch.column_stack([mean, lasting + passing, (w[:, None] @ known[..., 2:])[:, 0], of_mean, of_anomalies])
+        return torch.column_stack([mean, lasting + passing, (w[:, None] @ known[..., 2:])[:, 0], of_anomalies, of_mean])
 
-    def split(self, where: Marginals) -> tuple[Marginals, tuple[Tensor, ...]]:
-        features, *amplitudes = where.features.tensor_split([-2 * PARTS, -PARTS], 1)
-        return where._replace(features=features), tuple(amplitudes)
+    def split(self, where: Marginals) -> list[Marginals]:
+        "The places with the kernel's features, and with each remainder's."
+        return [where._replace(features=f) for f in where.features.tensor_split([-2 * PARTS, -PARTS], 1)]
+
+    def local(self, p: Marginals, q: Marginals) -> Iterator[tuple[Tensor, Tensor]]:
+        (p, *lefts), (q, *rights) = self.split(p), self.split(q)
+        yield from self.kernel.local(p, q)
+        if all(any(side.features.any() for side in sides) for sides in (lefts, rights)):
+            yield from chain.from_iterable(map(with_amplitudes, self.parts, lefts, rights))
 
     def covariance(self, p: Marginals, q: Marginals) -> Tensor:
-        (p, lefts), (q, rights) = self.split(p), self.split(q)
-        total = self.kernel(p, q)
-        for parts, left, right in zip(self.parts, lefts, rights, strict=True):
-            for j, correlation in enumerate(parts.correlations(p.x, q.x) if left.any() and right.any() else ()):
-                total = total.addcmul(correlation, left[:, j, None] * right[:, j])
-        return total
+        shared = p.features[:, : self.sizes[0]] @ q.features[:, : self.sizes[0]].T
+        return reduce(lambda total, part: total.addcmul_(*part), self.local(p, q), shared)
 
     def draws(self, where: Marginals, count: int, generator: torch.Generator) -> Tensor:
         if len(where.x) <= MOST_EXACT:
             return exact_draws(self.covariance(where, where), count, generator)
-        inner, amplitudes = self.split(where)
-        found = [
-            local_draws(p, where.x, a, count, generator) for p, a in zip(self.parts, amplitudes, strict=True) if a.any()
-        ]
+        inner, *rest = self.split(where)
+        found = [local_draws(p, r.x, r.features, count, generator) for p, r in zip(self.parts, rest, strict=True)]
         return sum(found, sample_prior(self.kernel, inner, count, generator))

@@ -4,13 +4,14 @@
 
 # %% auto #0
 __all__ = ['PARTS', 'COVARIATE_RATE', 'LEAST_WHITE', 'PRIOR_STDS', 'NEIGHBOURHOOD', 'STEP', 'LocalParts', 'neighbourhood',
-           'fit_local', 'with_covariates', 'local_draws', 'LocalPrior']
+           'fit_local', 'with_covariates', 'with_amplitudes', 'local_draws', 'LocalPrior']
 
 # %% ../../nbs/gaussian/08_local.ipynb #0cf8b62e
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import starmap
 from typing import cast
 
 import torch
@@ -19,7 +20,7 @@ from torch import Tensor, nn
 from torch.linalg import solve_triangular
 from torch.nn.functional import pad
 
-from .covariance import Marginals, Prior
+from .covariance import Marginals, SumPrior
 from .samples import MOST_EXACT, exact_draws, wave_draws
 from ..space.grid import Space
 
@@ -130,16 +131,26 @@ def with_covariates(space: Space, covariates: Float[Tensor, "points c"], x: Tens
     return torch.cat([x.double(), space.interpolate(covariates[None], x[None])[0]], -1)
 
 
+def with_amplitudes(parts: LocalParts, p: Marginals, q: Marginals) -> Iterator[tuple[Tensor, Tensor]]:
+    "As `Kernel.local`, where the features are the parts' amplitudes."
+    products = (f @ g.mT for f, g in zip(p.features.chunk(PARTS, -1), q.features.chunk(PARTS, -1), strict=True))
+    return zip(products, parts.correlations(p.x, q.x), strict=True)
+
+
 def local_draws(parts: LocalParts, x: Tensor, amplitudes: Tensor, count: int, generator: torch.Generator) -> Tensor:
     found = zip(parts.mapped(x), amplitudes.split(1, 1), strict=True)
     return reduce(Tensor.add_, (wave_draws(z, amplitude, count, generator) for z, amplitude in found))
 
 # %% ../../nbs/gaussian/08_local.ipynb #d3dd5eb0
 @dataclass
-class LocalPrior(Prior):
+class LocalPrior(SumPrior):
     space: Space
     parts: LocalParts
     covariates: Float[Tensor, "points c"]
+    sizes = (0, *[1] * PARTS)
+
+    def local(self, p: Marginals, q: Marginals) -> Iterator[tuple[Tensor, Tensor]]:
+        return with_amplitudes(self.parts, p, q)
 
     def at(self, x: Tensor) -> Marginals:
         x, (variances, nugget) = with_covariates(self.space, self.covariates, x), self.parts.variances()
@@ -150,5 +161,5 @@ class LocalPrior(Prior):
 
     def draws(self, where: Marginals, count: int, generator: torch.Generator) -> Tensor:
         if len(where.x) <= MOST_EXACT:
-            return exact_draws(self.covariance(where, where), count, generator)
+            return exact_draws(reduce(Tensor.add_, starmap(torch.mul, self.local(where, where))), count, generator)
         return local_draws(self.parts, where.x, where.features, count, generator)

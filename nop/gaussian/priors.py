@@ -7,14 +7,14 @@ __all__ = ['SHAPES', 'LOG_MIXTURE', 'LEAST_NUGGET', 'PatternPrior', 'MaternPrior
 
 # %% ../../nbs/gaussian/05_priors.ipynb #be6376f1
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from .covariance import Kernel, Marginals, Prior
+from .covariance import Kernel, Marginals, Prior, SumPrior
 from .samples import sample_prior
 from ..space.grid import Space
 
@@ -84,13 +84,19 @@ def as_marginals(x: Float[Tensor, "*n dim"], fields: Float[Tensor, "*n channels"
 
 # %% ../../nbs/gaussian/05_priors.ipynb #49203978
 @dataclass
-class FieldPrior(Prior):
+class FieldPrior(SumPrior):
     "`unseen` gives the variance that the training grid could not see at some places."
 
     space: Space
     fields: Float[Tensor, "points channels"]
     kernel: Kernel
     unseen: Callable[[Tensor], Tensor | float] = lambda _: 0.0
+
+    def __post_init__(self) -> None:
+        self.sizes = self.kernel.sizes
+
+    def local(self, p: Marginals, q: Marginals) -> Iterator[tuple[Tensor, Tensor]]:
+        return self.kernel.local(p, q)
 
     def at(self, x: Tensor) -> Marginals:
         prior = as_marginals(x, self.space.interpolate(self.fields[None], x[None], extrapolate=True)[0])

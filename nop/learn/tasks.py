@@ -6,7 +6,8 @@
 __all__ = ['DRAWN_TOGETHER', 'Scale', 'Frame', 'Episode', 'Tasks', 'with_images', 'episodes']
 
 # %% ../../nbs/learn/01_tasks.ipynb #e0258d79
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -20,8 +21,10 @@ from ..data.episodes import Placement, draw_sensors, target_mask
 from ..data.fields import Fields
 from ..nn.inputs import Context
 from ..space.axes import Array, Axis, locate, unit_positions
+from ..space.clock import Clock
 from ..space.grid import Grid, Space
 from ..space.places import Places
+from ..space.readings import Readings
 from ..space.scattered import Scattered
 from ..space.sphere import Chart, chart_of
 
@@ -52,6 +55,7 @@ class Frame:
     inputs: dict[str, Scale]
     spherical: bool = False  # latitude and longitude mean the sphere; in a model of format 1 they don't
     scattered: bool = False
+    clock: Clock | None = None
 
     @classmethod
     def of(cls, fields: Fields) -> "Frame":
@@ -86,6 +90,13 @@ class Frame:
             np.abs((offset + 0.5) % 1 - 0.5 if own.periodic else offset).max() < 1e-5
             for own, offset in zip(self.axes, offsets, strict=True)
         )
+
+    def runs_on(self, axes: Sequence[Axis]) -> bool:
+        "Whether `grid` takes these axes."
+        try:
+            return bool(self.grid(axes))
+        except ValueError:
+            return False
 
     def grid(self, axes: Sequence[Axis]) -> Space:
         "The space of some fields: the training fields' own, or for an even grid, another over the same domain."
@@ -135,21 +146,41 @@ class Tasks:
     known: Bool[Tensor, "tasks points"]
     scale: Scale
     images: int = 1  # how many rows in turn are one task's images under symmetries
+    times: Float[Tensor, " tasks"] | None = None  # in steps
+    periods: tuple[float, float] = (math.inf, math.inf)  # a year and a day
+    given: Bool[Tensor, "tasks points"] | None = None  # where places are held out: the known values that are not
 
     @classmethod
-    def of(cls, fields: Fields, frame: Frame) -> "Tasks":
-        u = frame.u.normalise(fields.u).flatten(1)
-        a = frame.stack(fields.inputs, fields.u.shape)
-        return cls(frame.grid(fields.axes), a, u.nan_to_num()[..., None], ~u.isnan(), frame.u)
+    def of(cls, fields: Fields, frame: Frame, grid: Space | None = None) -> "Tasks":
+        "With a `grid` of their own, the fields are elsewhere than the model's inputs, and have none."
+        u, (clock, times) = frame.u.normalise(fields.u).flatten(1), (frame.clock, fields.times)
+        a = u.new_zeros(*u.shape, 0) if grid else frame.stack(fields.inputs, fields.u.shape)
+        tasks = cls(grid or frame.grid(fields.axes), a, u.nan_to_num()[..., None], ~u.isnan(), frame.u)
+        if clock is None or times is None or (steps := clock.steps(times)) is None or len(set(steps)) < len(u):
+            return tasks
+        return replace(tasks, times=torch.from_numpy(steps.astype(np.float64)), periods=clock.periods)
 
     def __len__(self) -> int:
         return len(self.u)
 
+    def changed(self, change: Callable[[Tensor], Tensor]) -> "Tasks":
+        tensors: dict[str, Any] = {name: change(t) for name, t in vars(self).items() if isinstance(t, Tensor)}
+        return replace(self, **tensors)
+
     def to(self, device: torch.device) -> "Tasks":
-        return replace(self, a=self.a.to(device), u=self.u.to(device), known=self.known.to(device))
+        return self.changed(lambda t: t.to(device))
 
     def take(self, rows: Tensor) -> "Tasks":
-        return replace(self, a=self.a[rows], u=self.u[rows], known=self.known[rows])
+        return self.changed(lambda t: t[rows])
+
+    @property
+    def static(self) -> bool:
+        "Whether every task has the same inputs."
+        return bool((self.a == self.a[:1]).all())
+
+    def readings(self, where: Bool[Tensor, "tasks points"]) -> list[Readings]:
+        x = self.grid.points(self.u.device)
+        return [Readings(x[cells], u[cells, 0].double()) for u, cells in zip(self.u, where, strict=True)]
 
     def episode(self, rows: Tensor, sensors: Placement) -> Episode:
         "The tasks in `rows`, observed at `sensors`."

@@ -19,7 +19,7 @@ from ..gaussian.covariance import Prior
 from ..gaussian.patterns import completed, statistics
 from ..gaussian.placement import thinned
 from ..gaussian.priors import SHAPES, MaternPrior, PatternPrior
-from ..gaussian.solver import Conditioned, Solver
+from ..gaussian.solver import Conditioned, Solver, constant
 from ..gaussian.tiles import solve
 from ..learn.calibration import COUNTS, at_count, for_each_count, inflation
 from ..learn.evaluation import Predictor, evaluate, predictor
@@ -66,9 +66,9 @@ class Classical(GaussianMethod):
     def absorb(self, tasks: Tasks) -> None:
         self.climate = statistics(self.grid, completed(tasks.u[..., 0], tasks.known), tasks.known, self.config.rank)
 
-    def before_training(self, tasks: Tasks, val: Tasks) -> Tasks:
+    def before_training(self, tasks: Tasks, val: Tasks) -> tuple[Tasks, Tasks]:
         self.absorb(tasks)
-        return val
+        return tasks, val
 
     def means(self, choice: Choice, cells: Tensor | slice = slice(None)) -> Predictor:
         "Predicts the mean alone, at some cells of the training grid."
@@ -115,7 +115,7 @@ class Classical(GaussianMethod):
     def conditioners(self, grid: Space, a: Tensor) -> list[Conditioner]:
         def condition(readings: Readings) -> Solver:
             prior, factor = self.tuned(grid, len(readings.values))
-            return solve(prior, readings, factor, self.config.dense_limit)
+            return solve(prior, readings, constant(factor), self.config.dense_limit)
 
         return [condition] * len(a)
 

@@ -83,15 +83,17 @@ class ModelConfig:
     seamless: bool = False  # a periodic coordinate enters as its sine and cosine
     locality: float = 0.0  # the middle of the attention heads' first lengthscales, or 0 for no distance term
     covariates: bool = False  # KNOP takes its inputs as covariates of the local parts, and has no decoder
-    local_steps: int = 300  # that fit the local parts
+    local_steps: int = 300  # that fit the local parts, and the memory
     dense_limit: int = 10_000  # the most readings that one factor takes; more go to the tiled solver
+    window: int = 0  # the steps of time on each side that KNOP conditions on, or 0 for no use of times
+    adaptive: bool = False  # KNOP is calibrated by place, and learns its readings' noise, faults and scale
     attends: bool = True  # a control turns this off, to zero the attention's output
 
     def __post_init__(self) -> None:
         if self.model not in VARIANTS:
             raise ValueError(f"Unknown model '{self.model}'. Choose from: {', '.join(VARIANTS)}.")
         for name, value in asdict(self).items():
-            if not isinstance(value, str | bool) and not (value > 0 or (name, value) == ("locality", 0)):
+            if not isinstance(value, str | bool) and not (value > 0 or (value == 0 and name in ("locality", "window"))):
                 raise ValueError(f"{name} must be positive, not {value}.")
         if self.passes > 2:
             raise ValueError(f"passes must be 1 or 2, not {self.passes}.")
@@ -125,6 +127,8 @@ class ModelConfig:
             "covariates": self.covariates,
             "local_steps": self.local_steps != ModelConfig.local_steps,
             "dense_limit": self.dense_limit != ModelConfig.dense_limit,
+            "window": self.window,
+            "adaptive": self.adaptive,
             "attends": trunk == "fused" and not self.attends,
         }
         return {name: value for name, value in asdict(self).items() if reads.get(name, True)}

@@ -7,14 +7,18 @@ __all__ = ['Conditioner', 'GaussianMethod']
 
 # %% ../../nbs/models/04_gaussian_method.ipynb #be5d46d4
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, cast
 
 import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
+from ..gaussian.screening import left_out, wrong_readings
 from ..gaussian.solver import DenseSolver, Solver
-from ..learn.method import Estimate, Method
+from ..gaussian.windows import Condition, SeparateSolver
+from ..learn.estimates import Posterior, Question
+from ..learn.method import Method
 from ..learn.tasks import Episode
 from ..nn.inputs import Context, Output
 from ..space.grid import Space
@@ -37,13 +41,25 @@ class GaussianMethod(Method):
         "For each task, the way from its readings to its posterior."
         raise NotImplementedError
 
+    def separately(self, question: Question) -> tuple[Condition, bool]:
+        "How each time is conditioned on its own, and whether all have the same prior."
+        conditioner = lru_cache(1)(lambda k: self.conditioners(question.space, question.inputs(k))[0])
+        static = len(question.a) == 1
+        return lambda k, readings: conditioner(0 if static else k)(readings), static and self.config.passes == 1
+
+    def posterior(self, question: Question) -> Posterior:
+        (condition, static), readings = self.separately(question), question.readings
+        wrong = [] if question.outliers == "trust" else wrong_readings(condition, readings, static)
+        return Posterior(SeparateSolver(condition, readings, static), wrong=wrong)
+
+    def left_out(self, question: Question) -> list[tuple[Tensor, Tensor]]:
+        condition, static = self.separately(question)
+        return left_out(condition, question.readings, static)
+
     def solver(self, grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> DenseSolver:
-        if not isinstance(found := self.estimate(grid, a, readings), DenseSolver):
+        if not isinstance(found := self.conditioners(grid, a)[0](readings), DenseSolver):
             raise ValueError(f"Sensors can be placed beside at most {self.config.dense_limit:,} others. Thin those.")
         return found
-
-    def estimate(self, grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> Estimate:
-        return self.conditioners(grid, a)[0](readings)
 
     def solvers(self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context) -> list[Solver]:
         return [condition(context.readings.task(i)) for i, condition in enumerate(self.conditioners(grid, a))]

@@ -6,8 +6,11 @@
 __all__ = ['Readings']
 
 # %% ../../nbs/space/06_readings.ipynb #36630b77
+import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
@@ -20,7 +23,18 @@ class Readings(NamedTuple):
     noise: Float[Tensor, "*batch n"] | None = None
     mask: Bool[Tensor, "*batch n"] | None = None
 
-    def take(self, index: Tensor) -> "Readings":
+    @staticmethod
+    def joined(tasks: Sequence["Readings"]) -> "Readings":
+        "Several tasks' readings, one after another. Where only some give a noise, that of the others is zero."
+        x, values, noises, _ = zip(*tasks, strict=True)
+        noise = torch.cat([0 * y if noise is None else noise for y, noise in zip(values, noises, strict=True)])
+        return Readings(torch.cat(x), torch.cat(values), noise if any(n is not None for n in noises) else None)
+
+    def split(self, counts: Sequence[int]) -> list["Readings"]:
+        "The reverse of `joined`."
+        return [self.take(slice(*ends)) for ends in itertools.pairwise(itertools.accumulate(counts, initial=0))]
+
+    def take(self, index: Tensor | slice | list[int]) -> "Readings":
         "Some of one task's readings."
         return Readings(self.x[index], self.values[index], None if self.noise is None else self.noise[index])
 
