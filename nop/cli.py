@@ -104,7 +104,7 @@ def _add_fitting(parser: argparse.ArgumentParser) -> None:
         "NetCDF, GRIB, Zarr, HDF5, a mesh, a CSV table of stations, .npz, .mat or .pt; several files are one series"
     )
     parser.add_argument("path", metavar="FIELDS", nargs="+", help=formats)
-    parser.add_argument("--u", help="the variable to predict; needed if the file has several")
+    parser.add_argument("--u", help="the variables to predict, such as u,v; needed if the file has several")
     parser.add_argument("--a", help="input variables, such as height,forcing")
     parser.add_argument("--select", help="a part of the file, such as depth=5,lat=20:50")
     parser.add_argument("--times", type=int, nargs="+", help="a trajectory's input and output frames, such as 0 -1")
@@ -114,6 +114,7 @@ def _add_fitting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--inside", nargs="?", const=True, metavar="MASK", help="the domain is every place, or where this variable is 1"
     )
+    parser.add_argument("--bounds", help="such as 0: or 0:1 or rain=0:,ice=0:100, or none; by default inferred")
     parser.add_argument("--log", action="store_true", help="model the logarithm of a positive variable")
     parser.add_argument("--epochs", type=int, help="by default chosen from the data's size")
     parser.add_argument("--seed", type=int, default=0, help="0 by default")
@@ -135,9 +136,10 @@ def _add_fill(commands: Any) -> None:
     parser.add_argument("--out", required=True, help="a .nc or .csv file")
     _add_fitting(parser)
     parser.add_argument("--model", default="knop", help="a file that `nop fit` wrote; by default knop is fitted here")
+    parser.add_argument("--exceeds", type=float, metavar="LEVEL", help="add the probability of a value above it")
     parser.add_argument("--plot", metavar="FILE", help="draw the first field to a .png, .pdf or .svg file")
 
-# %% ../nbs/cli.ipynb #877f48e4
+# %% ../nbs/cli.ipynb #b2409de2
 def _predict(args: argparse.Namespace) -> None:
     from nop.use.commands import predict_file
 
@@ -146,13 +148,16 @@ def _predict(args: argparse.Namespace) -> None:
     print(f"Wrote {args.out}", file=sys.stderr)  # the standard output holds only the suggested sensors
 
 
-def _add_predict(commands: Any) -> None:
-    about = "predict a whole field from a CSV file of sensor readings"
-    parser = commands.add_parser("predict", help=about, description=about, allow_abbrev=False)
-    parser.set_defaults(call=_predict)
+def _check(args: argparse.Namespace) -> None:
+    from nop.use.commands import check_file
+
+    options = _options(args)
+    check_file(nop.load(options.pop("model")), **options)
+
+# %% ../nbs/cli.ipynb #877f48e4
+def _add_sensors(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a file that `nop fit` wrote")
-    parser.add_argument("sensors", metavar="SENSORS", help="a CSV file with a column for each axis and the variable")
-    parser.add_argument("--out", required=True, help="a .nc or .csv file")
+    parser.add_argument("sensors", metavar="SENSORS", help="a CSV file with a column for each axis and variable")
     parser.add_argument("--a", metavar="FILE", help="the model's inputs, if it has any")
     parser.add_argument("--select", help="a part of that file, as in `nop fit`")
     parser.add_argument("--column", help="the readings' column, if it is not named after the variable")
@@ -160,18 +165,40 @@ def _add_predict(commands: Any) -> None:
     when.add_argument("--time", help="the times' column, if not named time, or several, such as year,month,day")
     when.add_argument("--one-time", dest="time", action="store_const", const=False, help="all rows are of one time")
     parser.add_argument("--noise", type=float, help="the readings' standard deviation")
+
+
+def _add_check(commands: Any) -> None:
+    about = "check each station against what the others imply, worst first"
+    parser = commands.add_parser("check", help=about, description=about, allow_abbrev=False)
+    parser.set_defaults(call=_check)
+    _add_sensors(parser)
+    parser.add_argument("--out", help="a .csv file; by default the table is printed")
+    parser.add_argument("--plot", metavar="FILE", help="draw the worst stations to a .png, .pdf or .svg file")
+
+# %% ../nbs/cli.ipynb #ab5169ad
+def _add_predict(commands: Any) -> None:
+    about = "predict a whole field from a CSV file of sensor readings"
+    parser = commands.add_parser("predict", help=about, description=about, allow_abbrev=False)
+    parser.set_defaults(call=_predict)
+    _add_sensors(parser)
+    parser.add_argument("--out", required=True, help="a .nc or .csv file")
+    parser.add_argument("--times", help="the times to predict: a list with commas, or such as 2024-03-01/2024-03-08/6h")
+    parser.add_argument("--history", default="both", help="which other times count: both (the default), past or none")
+    parser.add_argument("--outliers", default="drop", help="drop (the default) or keep readings that are grossly wrong")
+    parser.add_argument("--exceeds", type=float, metavar="LEVEL", help="add the probability of a value above it")
     parser.add_argument(
         "--at", metavar="FILE", help="predict at the positions in this CSV file, with its static inputs"
     )
     parser.add_argument("--plot", metavar="FILE", help="draw the field to a .png, .pdf or .svg file")
     parser.add_argument("--suggest", type=int, default=0, metavar="N", help="print places for N more sensors")
+    parser.add_argument("--reads", help="the variable that those sensors read, if the model has several")
 
 # %% ../nbs/cli.ipynb #8d0a9035
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("nop", description="Neural Operator Processes.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=nop.__version__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add in (_add_paper, _add_run, _add_fit, _add_predict, _add_fill):
+    for add in (_add_paper, _add_run, _add_fit, _add_predict, _add_fill, _add_check):
         add(commands)
     return parser
 

@@ -33,13 +33,13 @@ def kriging(
     parts: LocalParts, x: Float[Tensor, "n d"], anchors: Float[Tensor, "n k d"]
 ) -> tuple[Tensor, Tensor, Tensor]:
     "The weights, the amplitude that is left of each part, and the nugget that is left."
-    (variances, nugget), together = parts.variances(), torch.cat([x[:, None], anchors], 1)
-    each = torch.stack(list(parts.correlations(together, together)), -1) * variances
-    total, identity = each.sum(-1), torch.eye(anchors.shape[1]).to(x)
-    weights = torch.linalg.solve(total[:, 1:, 1:] + nugget * identity, total[:, 1:, 0])
+    amplitudes, nugget = parts.amplitudes(together := torch.cat([x[:, None], anchors], 1))
+    sizes = torch.einsum("nipv,njpv->nijp", amplitudes, amplitudes)
+    total = (each := torch.stack(list(parts.correlations(together, together)), -1) * sizes).sum(-1)
+    weights = torch.linalg.solve(total[:, 1:, 1:] + nugget[:, 1:].diag_embed(), total[:, 1:, 0])
     error = pad(-weights, (1, 0), value=1.0)
-    left = torch.einsum("ni,nijp,nj->np", error, each, error)
-    return weights, left.clamp(min=0).sqrt(), nugget * error.square().sum(1)
+    share = torch.einsum("ni,nijp,nj->np", error, each, error).clamp(min=0) / sizes[:, 0, 0]
+    return weights, (share.sqrt()[..., None] * amplitudes[:, 0]).flatten(1), (nugget * error.square()).sum(1)
 
 # %% ../../nbs/gaussian/09_extension.ipynb #6b8ad605
 class Extension(nn.Module):
@@ -64,23 +64,25 @@ class ExtendedPrior(SumPrior):
     def __init__(self, fields: Tensor, kernel: Kernel, extension: Extension, covariates: Tensor) -> None:
         self.space, self.kernel, self.covariates = kernel.space, kernel, covariates
         self.fields, self.parts = fields[extension.seen], (extension.of_anomalies, extension.of_mean)
-        self.sizes, self.timeless = (*kernel.sizes, *[1] * 2 * PARTS), PARTS
+        self.sizes, self.timeless = (*kernel.sizes, *[self.space.variables] * 2 * PARTS), PARTS
+        self.width = PARTS * self.space.variables  # of each remainder's features
         self.seen = torch.cat([self.space.points(fields.device), covariates], 1)[extension.seen].double()
         self.neighbours = Neighbours(self.space, self.seen)
 
     def at(self, x: Tensor) -> Marginals:
         x = with_covariates(self.space, self.covariates, x)
         distance, nearest = (t[:, 0] for t in self.neighbours(x, 1))
-        fields, new = (
-            pad(self.fields[nearest], (0, 2 * PARTS)),
-            distance > max(ON_A_POINT, SAME_PLACE * self.space.spacing),
+        fields, elsewhere = (
+            pad(self.fields[nearest], (0, 2 * self.width)),
+            max(ON_A_POINT, SAME_PLACE * self.space.spacing),
         )
+        new = (distance > elsewhere) | (self.space.variable(x) != self.space.variable(self.seen[nearest]))
         for rows in new.nonzero()[:, 0].split(512) if new.any() else ():
             fields[rows] = self.kriged(x[rows]).to(fields)
         return as_marginals(torch.where(new[:, None], x, self.seen[nearest]), fields)
 
     def kriged(self, x: Tensor) -> Float[Tensor, "n channels"]:
-        index, trend = self.neighbours(x, ANCHORS)[1], self.parts[1].mean
+        index, trend = self.neighbours(x, ANCHORS * min(3, self.space.variables))[1], self.parts[1].mean
         anchors, known = self.seen[index], self.fields[index].double()
         (w, of_anomalies, passing), (v, of_mean, lasting) = (kriging(parts, x, anchors) for parts in self.parts)
         mean = trend(x) + (v * (known[..., 0] - trend(anchors))).sum(1)
@@ -88,7 +90,7 @@ class ExtendedPrior(SumPrior):
 
     def split(self, where: Marginals) -> list[Marginals]:
         "The places with the kernel's features, and with each remainder's."
-        return [where._replace(features=f) for f in where.features.tensor_split([-2 * PARTS, -PARTS], 1)]
+        return [where._replace(features=f) for f in where.features.tensor_split([-2 * self.width, -self.width], 1)]
 
     def local(self, p: Marginals, q: Marginals) -> Iterator[tuple[Tensor, Tensor]]:
         (p, *lefts), (q, *rights) = self.split(p), self.split(q)

@@ -21,6 +21,7 @@ from torch.linalg import solve_triangular
 from torch.nn.functional import pad
 
 from .covariance import Marginals, SumPrior
+from .mixing import Mixing
 from .samples import MOST_EXACT, exact_draws, wave_draws
 from ..space.grid import Space
 
@@ -28,7 +29,7 @@ from ..space.grid import Space
 PARTS = 7
 COVARIATE_RATE = 0.2  # at first, five standard deviations of a covariate make a lengthscale
 LEAST_WHITE = 1e-7  # of the variance: the least nugget, far above the rounding of the distances
-PRIOR_STDS = {"stretch": 0.7, "shear": 0.5, "loudness": 2.0, "trend": 1.0}
+PRIOR_STDS = {"stretch": 0.7, "shear": 0.5, "loudness": 2.0, "trend": 1.0, "mixing.free": 1.5}
 
 
 class LocalParts(nn.Module):
@@ -41,20 +42,29 @@ class LocalParts(nn.Module):
         self.space, self.columns = space, space.embed(torch.zeros(space.dim)).shape[-1]
         size, zeros = self.columns + covariates, partial(torch.zeros, dtype=torch.float64)
         self.stretch, self.shear = nn.Parameter(zeros(PARTS + 1, size)), nn.Parameter(zeros(PARTS + 1, size, size))
-        self.loudness, self.trend = nn.Parameter(zeros(PARTS + 1)), nn.Parameter(zeros(1 + covariates))
+        self.loudness, self.trend = nn.Parameter(zeros(PARTS + 1)), nn.Parameter(zeros(space.variables, 1 + covariates))
+        self.mixing = Mixing(space, PARTS + 1)
         self.register_buffer("moments", torch.tensor([0, 1], dtype=torch.float64))
         rates = torch.logspace(0, -math.log10(0.7 * min(space.spacing, 0.1)), PARTS)[:, None].expand(-1, self.columns)
         self.register_buffer("rates", pad(rates, (0, covariates), value=COVARIATE_RATE).double())
         self.requires_grad_(False)
 
     def mean(self, x: Float[Tensor, "*n dim_and_covariates"]) -> Float[Tensor, "*n"]:
-        return self.moments[0] + self.moments[1] * (self.trend[0] + x[..., self.space.dim :] @ self.trend[1:])
+        trend = self.trend[self.space.variable(x)]
+        return self.moments[0] + self.moments[1] * (trend[..., 0] + (x[..., self.space.dim :] * trend[..., 1:]).sum(-1))
 
     def variances(self) -> tuple[Float[Tensor, " parts"], Float[Tensor, ""]]:
         "The parts' s², and δ."
         start = -0.5 - 0.35 * torch.arange(PARTS + 1, device=self.loudness.device)
         found = self.moments[1].square() * (2 * (start + self.loudness)).exp()
         return found[:-1], found[-1] + LEAST_WHITE * found.sum()
+
+    def amplitudes(self, x: Tensor) -> tuple[Float[Tensor, "*n parts variables"], Float[Tensor, "*n"]]:
+        "At some points: each part's s times its [mixture of the variables](16_mixing.ipynb), and the nugget."
+        (variances, nugget), rows = self.variances(), self.mixing(self.space.variable(x))
+        amplitudes = variances.sqrt()[:, None] * rows[..., :-1, :]
+        least = LEAST_WHITE / 2 * amplitudes.square().sum((-2, -1))
+        return amplitudes, (nugget * rows[..., -1, :].square().sum(-1)).maximum(least)
 
     def mapped(self, x: Float[Tensor, "*n dim_and_covariates"]) -> Float[Tensor, "parts *n columns"]:
         "Each part's z M."
@@ -70,7 +80,9 @@ class LocalParts(nn.Module):
         return ((left @ right.mT).clamp_(min=-100).exp2_() for left, right in zip(a, b, strict=True))
 
     def covariance(self, x: Tensor, y: Tensor) -> Float[Tensor, "*batch n m"]:
-        parts = zip(self.correlations(x, y), self.variances()[0], strict=True)
+        variances, rows = self.variances()[0], (self.amplitudes(z)[0].unbind(-2) for z in (x, y))
+        sizes = variances if self.space.variables == 1 else (f @ g.mT for f, g in zip(*rows, strict=True))
+        parts = zip(self.correlations(x, y), sizes, strict=True)
         return reduce(lambda total, part: total.addcmul_(*part), parts, torch.mul(*next(parts)))
 
 # %% ../../nbs/gaussian/08_local.ipynb #7088abe2
@@ -93,7 +105,7 @@ def neighbourhood(z: Float[Tensor, "n columns"], generator: torch.Generator) -> 
 # %% ../../nbs/gaussian/08_local.ipynb #6c893018
 def _nll(parts: LocalParts, x: Tensor, y: Tensor) -> Tensor:
     "For each reading, without the constant."
-    factor = torch.linalg.cholesky(parts.covariance(x, x) + parts.variances()[1].expand(len(x)).diag())
+    factor = torch.linalg.cholesky(parts.covariance(x, x) + parts.amplitudes(x)[1].diag())
     white = solve_triangular(factor, (y - parts.mean(x))[:, None], upper=False)
     return white.square().mean() / 2 + factor.diag().log().mean()
 
@@ -138,7 +150,7 @@ def with_amplitudes(parts: LocalParts, p: Marginals, q: Marginals) -> Iterator[t
 
 
 def local_draws(parts: LocalParts, x: Tensor, amplitudes: Tensor, count: int, generator: torch.Generator) -> Tensor:
-    found = zip(parts.mapped(x), amplitudes.split(1, 1), strict=True)
+    found = zip(parts.mapped(x), amplitudes.chunk(PARTS, 1), strict=True)
     return reduce(Tensor.add_, (wave_draws(z, amplitude, count, generator) for z, amplitude in found))
 
 # %% ../../nbs/gaussian/08_local.ipynb #d3dd5eb0
@@ -147,14 +159,16 @@ class LocalPrior(SumPrior):
     space: Space
     parts: LocalParts
     covariates: Float[Tensor, "points c"]
-    sizes = (0, *[1] * PARTS)
+
+    def __post_init__(self) -> None:
+        self.sizes = (0, *[self.space.variables] * PARTS)
 
     def local(self, p: Marginals, q: Marginals) -> Iterator[tuple[Tensor, Tensor]]:
         return with_amplitudes(self.parts, p, q)
 
     def at(self, x: Tensor) -> Marginals:
-        x, (variances, nugget) = with_covariates(self.space, self.covariates, x), self.parts.variances()
-        return Marginals(x, self.parts.mean(x), variances.sqrt().expand(len(x), -1), nugget.expand(len(x)))
+        amplitudes, nugget = self.parts.amplitudes(x := with_covariates(self.space, self.covariates, x))
+        return Marginals(x, self.parts.mean(x), amplitudes.flatten(1), nugget)
 
     def covariance(self, p: Marginals, q: Marginals) -> Tensor:
         return self.parts.covariance(p.x, q.x)

@@ -44,7 +44,7 @@ class Question(NamedTuple):
 
 # %% ../../nbs/learn/04_estimates.ipynb #3234516c
 class Estimates(Protocol):
-    "The field at the times with the indices `which`. A Gaussian model's are [its solvers](../gaussian/14_windows.ipynb)."
+    "The field at the times with the indices `which`."
 
     def at(self, x: Float[Tensor, "n dim"], which: Sequence[int]) -> tuple[Tensor, Tensor | None]: ...
     def sample(self, x: Tensor, which: Sequence[int], count: int, generator: torch.Generator) -> Tensor: ...

@@ -27,6 +27,7 @@ from ..space.places import Places
 from ..space.readings import Readings
 from ..space.scattered import Scattered
 from ..space.sphere import Chart, chart_of
+from ..space.stacked import stacked
 
 # %% ../../nbs/learn/01_tasks.ipynb #d5f36950
 class Scale(NamedTuple):
@@ -56,22 +57,30 @@ class Frame:
     spherical: bool = False  # latitude and longitude mean the sphere; in a model of format 1 they don't
     scattered: bool = False
     clock: Clock | None = None
+    others: tuple[Scale, ...] = ()  # of the variables after the first
 
     @classmethod
     def of(cls, fields: Fields) -> "Frame":
-        for name, values in [(fields.name, fields.u), *fields.inputs.items()]:
+        for name, values in [*((part.name, part.u) for part in fields._each), *fields.inputs.items()]:
             if np.isnan(values).all():
                 raise ValueError(f"Every value of '{name}' is missing.")
         inputs = {name: Scale.of(a) for name, a in fields.inputs.items()}
-        return cls(fields.axes, Scale.of(fields.u), inputs, spherical=True, scattered=not fields._places.even)
+        first, *others = (Scale.of(part.u) for part in fields._each)
+        return cls(fields.axes, first, inputs, spherical=True, scattered=not fields._places.even, others=tuple(others))
+
+    @property
+    def scales(self) -> tuple[Scale, ...]:
+        return self.u, *self.others
 
     @cached_property
     def space(self) -> Space:
         "That of the training fields."
-        if not self.scattered:
-            return self.grid(self.axes)
-        periodic, places = tuple(axis.periodic for axis in self.axes), Places(self.axes)
-        return Scattered(self.unit(places.positions()).float(), periodic, self.chart, places.shape)
+        return self.points(Places(self.axes)) if self.scattered else self.grid(self.axes)
+
+    def points(self, places: Places) -> Space:
+        "Any places in the domain, as scattered points."
+        x, periodic = self.unit(places.positions()).float(), tuple(axis.periodic for axis in self.axes)
+        return stacked(Scattered(x, periodic, self.chart, places.shape), len(self.scales))
 
     @cached_property
     def chart(self) -> Chart | None:
@@ -107,13 +116,8 @@ class Frame:
         if self.scattered or not Places(tuple(axes)).even:
             raise ValueError(f"The fields must be at the model's own places, {Places(self.axes)}, in their order.")
         start, step = zip(*map(locate, self.axes, axes), strict=True)
-        return Grid(
-            tuple(len(axis.values) for axis in axes),
-            start,
-            step,
-            tuple(axis.periodic for axis in self.axes),
-            self.chart,
-        )
+        shape, periodic = tuple(len(axis.values) for axis in axes), tuple(axis.periodic for axis in self.axes)
+        return stacked(Grid(shape, start, step, periodic, self.chart), len(self.scales))
 
     def stack(self, inputs: Mapping[str, Array], shape: tuple[int, ...]) -> Float[Tensor, "tasks points inputs"]:
         "The normalised inputs as channels, with the mean where one is missing. A lone input may have any name."
@@ -122,7 +126,8 @@ class Frame:
         if set(inputs) != set(self.inputs):
             raise ValueError(f"The model takes the inputs {list(self.inputs)}, but `a` gives {list(inputs)}.")
         channels = [scale.normalise(inputs[name]) for name, scale in self.inputs.items()]
-        return (torch.stack(channels, -1) if channels else torch.zeros(*shape, 0)).flatten(1, -2).nan_to_num_()
+        a = (torch.stack(channels, -1) if channels else torch.zeros(*shape, 0)).flatten(1, -2).nan_to_num_()
+        return a.repeat(1, len(self.scales), 1) if self.others else a
 
 # %% ../../nbs/learn/01_tasks.ipynb #42c67935
 class Episode(NamedTuple):
@@ -153,8 +158,9 @@ class Tasks:
     @classmethod
     def of(cls, fields: Fields, frame: Frame, grid: Space | None = None) -> "Tasks":
         "With a `grid` of their own, the fields are elsewhere than the model's inputs, and have none."
-        u, (clock, times) = frame.u.normalise(fields.u).flatten(1), (frame.clock, fields.times)
-        a = u.new_zeros(*u.shape, 0) if grid else frame.stack(fields.inputs, fields.u.shape)
+        parts, clock, times = fields._each, frame.clock, fields.times
+        u = torch.cat([scale.normalise(part.u).flatten(1) for scale, part in zip(frame.scales, parts, strict=True)], 1)
+        a = u.new_zeros(*u.shape, 0) if grid else frame.stack(fields.inputs, parts[0].u.shape)
         tasks = cls(grid or frame.grid(fields.axes), a, u.nan_to_num()[..., None], ~u.isnan(), frame.u)
         if clock is None or times is None or (steps := clock.steps(times)) is None or len(set(steps)) < len(u):
             return tasks

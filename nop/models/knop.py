@@ -11,12 +11,13 @@ from dataclasses import replace
 from functools import partial
 
 import torch
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from torch import Tensor, nn
 
 from ..gaussian.calendar import HARMONICS, Calendar
 from ..gaussian.covariance import Kernel, SumPrior
 from ..gaussian.extension import ExtendedPrior, Extension
+from ..gaussian.mixing import Mixing
 from ..gaussian.patterns import interpolation_variance
 from ..gaussian.priors import FieldPrior
 from ..gaussian.solver import Solver
@@ -47,14 +48,15 @@ class KnopPrior(LearnedPrior):
         super().__init__(config, config.rank)
         covariates, inputs = (inputs, 0) if config.covariates else (0, inputs)
         if config.passes == 2 and (inputs or config.window or grid is not grid.even):
-            raise ValueError("passes=2 is for fields with no input `a`, on an even grid, with no window. Leave it out.")
-        self.grid, self.network = grid, PriorNetwork(config, grid, inputs)
+            raise ValueError("passes=2 is for fields with no input `a`, of one variable on an even grid. Leave it out.")
+        self.grid, self.network, dim = grid, PriorNetwork(config, grid, inputs), grid.base.dim
         self.second = SecondPass(config, grid) if config.passes == 2 else None
-        self.basis, count = (config.basis, WAVES[grid.dim] ** grid.dim) if inputs else (0, 0)
-        self.spread = mlp(config.width, config.width, self.basis + grid.dim + SCALES + 2)
+        self.basis, count = (config.basis, WAVES[dim] ** dim) if inputs else (0, 0)
+        self.spread = mlp(config.width, config.width, self.basis + dim + SCALES + 2)
+        self.variables = Mixing(grid, SCALES + 3, PACE)  # of the local parts, the waves, the nugget and the patterns
         self.mixing = nn.Parameter(torch.eye(count))
         self.register_buffer("climate", torch.zeros(math.prod(grid.shape), 2 + config.rank))
-        self.register_buffer("curvature", torch.zeros(grid.dim))
+        self.register_buffer("curvature", torch.zeros(grid.variables * dim))
         self.register_buffer("reliance", torch.ones(len(COUNTS)))
         scales = torch.cat(
             [torch.tensor([0.3]), torch.logspace(math.log10(0.3), math.log10(0.75 * grid.spacing), SCALES)]
@@ -64,7 +66,7 @@ class KnopPrior(LearnedPrior):
         self.log_amplitudes = nn.Parameter(torch.tensor([-0.5, *torch.linspace(start - 2, -5, SCALES + 1)]) / PACE)
         self.pattern_gains = nn.Parameter(torch.tensor([[start - 0.2, 0, 0, 0.2], [start - 1, 0, 0, -2]]) / PACE)
         self.trust = nn.Parameter(torch.tensor(1 / PACE))  # in the training spread
-        self.extension = None if grid is grid.even else Extension(grid, covariates)
+        self.extension = None if grid.base is grid.even else Extension(grid, covariates)
         self.calendar = Calendar(math.prod(grid.shape)) if config.window else None
 
     def split(self, a: Float[Tensor, "batch points inputs"]) -> tuple[Tensor, ...]:
@@ -75,28 +77,35 @@ class KnopPrior(LearnedPrior):
         return self.calendar(times) if self.calendar else super().harmonics(times)
 
     def kernel(self, harmonics: int = 0) -> Kernel:
-        shared = harmonics + len(self.mixing) + self.basis + self.config.rank
-        sizes = (shared, min(LOCALISED, self.config.rank), *[1] * SCALES)
+        shared = harmonics + len(self.mixing) * self.grid.variables + self.basis + self.config.rank
+        sizes = (shared, min(LOCALISED, self.config.rank), *[self.grid.variables] * SCALES)
         return Kernel(sizes, (PACE * self.log_lengthscales).exp(), self.grid)
 
-    def fields(self, decoded: Decoded, climate: Tensor) -> Float[Tensor, "batch n channels"]:
+    def fields(
+        self, decoded: Decoded, climate: Tensor, variable: Int[Tensor, "batch n"]
+    ) -> Float[Tensor, "batch n channels"]:
         "The mean, the nugget and the features, as channels, from the network and the statistics at some points."
-        basis, tilt, logs = self.spread(decoded.hidden).split([self.basis, self.grid.dim, SCALES + 2], -1)
+        basis, tilt, logs = self.spread(decoded.hidden).split([self.basis, self.grid.base.dim, SCALES + 2], -1)
         typical, local = self.climate[:, 1].mean(), climate[..., 1:2]
         amplitudes = (
             decoded.gain * (logs + PACE * (self.log_amplitudes + self.trust * (local - typical)) + typical).exp()
         )
         large, small, nugget = amplitudes.split([1, SCALES, 1], -1)
-        mixed = (
-            [large * (waves(decoded.warped, tilt, self.grid.periodic, WAVES[self.grid.dim]) @ self.mixing)]
-            if self.basis
-            else []
+        base, rows = self.grid.base, self.variables(variable)
+        small, (of_nugget, of_patterns) = (
+            (small[..., None] * rows[..., :SCALES, :]).flatten(-2),
+            rows[..., -2:, :].norm(dim=-1).split(1, -1),
         )
-        rank, patterns = torch.arange(self.config.rank, device=logs.device).log1p() / 4, decoded.gain * climate[..., 2:]
+        mixed = (
+            [large * (waves(decoded.warped, tilt, base.periodic, WAVES[base.dim]) @ self.mixing)] if self.basis else []
+        )
+        mixed = [part * weight for part in mixed for weight in rows[..., SCALES, :].split(1, -1)]
+        rank = torch.arange(self.config.rank, device=logs.device).log1p() / 4
+        patterns = decoded.gain * of_patterns * climate[..., 2:]
         # A strong first pattern, such as a trend, is known far better than the rest, so it has a term of its own.
         gains = (PACE * self.pattern_gains @ torch.stack([rank**0, rank, rank**2, (-8 * rank).exp()])).exp()
         parts = [*mixed, 0.15 * large * basis, patterns * gains[0], (patterns * gains[1])[..., :LOCALISED], small]
-        return torch.cat([decoded.mean[..., None], nugget.square(), *parts], -1)
+        return torch.cat([decoded.mean[..., None], (of_nugget * nugget).square(), *parts], -1)
 
     def priors(
         self, grid: Space, a: Float[Tensor, "batch points inputs"], climate: Tensor | None = None
@@ -105,16 +114,16 @@ class KnopPrior(LearnedPrior):
         inputs, covariates = self.split(a)
         inputs, own = inputs if inputs.shape[-1] else inputs[:1], self.climate if climate is None else climate
         climate = regrid(own[None], self.grid, grid).expand(len(inputs), -1, -1)
-        fields = self.fields(self.network(grid, inputs, climate[..., :2]), climate)
+        fields = self.fields(
+            self.network(grid, inputs, climate[..., :2]), climate, grid.variable(grid.points(a.device))[None]
+        )
         if self.calendar:
             cycles = regrid(self.calendar.fields[None], self.grid, grid).expand(len(fields), -1, -1)
             fields = torch.cat([fields[..., :2], cycles, fields[..., 2:]], -1)
         kernel, fields = self.kernel(HARMONICS if self.calendar else 0), fields.expand(len(a), -1, -1)
         if self.extension and self.extension.seen.any():
             return [ExtendedPrior(f, kernel, self.extension, c) for f, c in zip(fields, covariates, strict=True)]
-        return [
-            FieldPrior(grid, f, kernel, partial(interpolation_variance, self.grid.even, self.curvature)) for f in fields
-        ]
+        return [FieldPrior(grid, f, kernel, partial(interpolation_variance, self.grid, self.curvature)) for f in fields]
 
     def condition(self, prior: SumPrior, readings: Readings) -> Solver:
         x, y, noise, _ = readings

@@ -60,7 +60,7 @@ class Knop(KnopPrior):
         u = completed(tasks.u[..., 0], tasks.known)
         self.climate = statistics(self.grid, u, tasks.known, self.config.rank)
         if not self.extension:
-            self.curvature = curvature(self.grid.even, u, tasks.known)
+            self.curvature = curvature(self.grid, u, tasks.known)
         if self.timing and tasks.times is not None:
             self.timing.lag_one = _lag_one(self.climate, u, tasks)
         return tasks, u
@@ -90,8 +90,10 @@ class Knop(KnopPrior):
         decoded = self.network(episode.grid, self.split(episode.a)[0], self.folds[..., :2][fold])
         tasks = torch.arange(len(u))[:, None]
         with torch.autocast(u.device.type, enabled=False):
-            values = self.fields(Decoded(*(t[tasks, index] for t in decoded)), self.folds[fold[:, None], index])
-            prior = as_marginals(episode.grid.points(u.device)[index], values)
+            x, climate = episode.grid.points(u.device)[index], self.folds[fold[:, None], index]
+            prior = as_marginals(
+                x, self.fields(Decoded(*(t[tasks, index] for t in decoded)), climate, self.grid.variable(x))
+            )
             error = relative_l2(decoded.mean[..., None], episode.u, episode.known)
             return prior_loss(self.kernel(), prior, u[tasks, index], mask, error)
 

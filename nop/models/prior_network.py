@@ -38,6 +38,8 @@ class PriorNetwork(nn.Module):
 
     def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
+        self.marks = nn.Parameter(torch.randn(grid.variables, config.width) / 2) if grid.variables > 1 else None
+        grid = grid.base
         self.boundary, self.shape, dim = config.boundary, grid.even.shape, grid.dim
         walls, channels = boundary_features(grid).shape[1] * config.boundary, inputs * (1 + len(BLURS) * (1 + dim))
         self.lift = mlp(2 * dim + walls + channels + 2, config.width, config.width)
@@ -52,11 +54,19 @@ class PriorNetwork(nn.Module):
     def forward(
         self, grid: Space, a: Float[Tensor, "batch points inputs"], climate: Float[Tensor, "batch points 2"]
     ) -> Decoded:
+        "Several variables go through the same weights, each with a mark of its own."
+        if self.marks is None:
+            return self.decode(grid, a, climate, 0)
+        layers = (t.unflatten(1, (grid.variables, -1)).flatten(0, 1) for t in (a, climate))
+        decoded = self.decode(grid.base, next(layers), next(layers), self.marks.repeat(len(a), 1)[:, None])
+        return Decoded(*(t.unflatten(0, (len(a), -1)).flatten(1, 2) for t in decoded))
+
+    def decode(self, grid: Space, a: Tensor, climate: Tensor, marks: Tensor | float) -> Decoded:
         x, (mean, spread) = grid.points(a.device).expand(len(a), -1, -1), climate.split(1, -1)
         phase = x * a.new_tensor([2 * math.pi if wraps else math.pi for wraps in grid.periodic])
         walls = [boundary_features(grid, a.device).expand(len(a), -1, -1)] * self.boundary
         a = with_blurs(grid, a, self.shape) if a.shape[-1] else a
-        hidden = self.lift(torch.cat([phase.sin(), phase.cos(), *walls, a, mean, spread / 4], -1))
+        hidden = self.lift(torch.cat([phase.sin(), phase.cos(), *walls, a, mean, spread / 4], -1)) + marks
         if not a.shape[-1]:
             return Decoded(PACE * self.trust * mean[..., 0], torch.ones_like(mean), x, hidden.float())
         hidden = self.decoder(hidden, grid).float()

@@ -97,7 +97,7 @@ class OperatorProcess(Method):
         prior = self.prior_encoder(self.trunk.positions(grid, a), field) if self.config.variant.has_latent else None
         return self.trunk(grid, a, context, field), prior
 
-    def posterior(self, grid: Space, a: Tensor, u: Tensor, known: Bool[Tensor, "batch points"]) -> Gaussian:
+    def latent_posterior(self, grid: Space, a: Tensor, u: Tensor, known: Bool[Tensor, "batch points"]) -> Gaussian:
         "The latent's distribution given the context and the targets: for training and diagnostics only."
         field = grid_set_conv(grid, torch.cat([a, u], -1), known, self.config.lengthscale)
         return self.posterior_encoder(self.trunk.positions(grid, a), field)
@@ -129,7 +129,7 @@ class OperatorProcess(Method):
         elif latent in ("prior-sample", "swapped"):
             z = prior.sample(samples, generator).roll(int(latent == "swapped"), 1)
         elif latent == "posterior-mean":
-            z = self.posterior(grid, a, u, known).mean[None]
+            z = self.latent_posterior(grid, a, u, known).mean[None]
         else:
             z = prior.mean[None] * (latent == "prior-mean")
         return self.decode(grid, v0, z)
@@ -142,7 +142,7 @@ class LatentProcess(OperatorProcess):
         "The first hidden field and the prior; then each task's NLL under one posterior sample, and its KL divergence."
         v0, prior = self.encode(episode.grid, episode.a, episode.context)
         assert prior is not None
-        posterior = self.posterior(episode.grid, episode.a, episode.u, episode.known)
+        posterior = self.latent_posterior(episode.grid, episode.a, episode.u, episode.known)
         output = self.decode(episode.grid, v0, posterior.sample(1, generator))
         return v0, prior, joint_nll(output, episode.u, episode.targets)[0], posterior.kl(prior)
 

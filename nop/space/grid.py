@@ -44,10 +44,24 @@ class Space(ABC):
     shape: tuple[int, ...]
     periodic: tuple[bool, ...]
     chart: Chart | None
+    variables = 1
 
     @property
     def dim(self) -> int:
         return len(self.periodic)
+
+    @property
+    def base(self) -> "Space":
+        "The space of one variable. It is this one, unless several are [stacked](06_stacked.ipynb)."
+        return self
+
+    def variable(self, x: Float[Tensor, "*n dim"]) -> Int[Tensor, "*n"]:
+        "Which variable each of these points belongs to."
+        return x.new_zeros(x.shape[:-1], dtype=torch.long)
+
+    def lifted(self, x: Float[Tensor, "n columns"], variable: int) -> Float[Tensor, "n columns"]:
+        "One variable's points at some places of `base`. Any further columns stay last."
+        return x
 
     @property
     @abstractmethod

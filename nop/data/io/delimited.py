@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ..times import BROKEN, as_dates, broken_dates
 from ..units import heading_units, is_unit
 from ...space.axes import Array, plain_name
 
@@ -117,13 +118,6 @@ def _doubtful(cells: pd.DataFrame, degrees: Sequence[int], separator: str) -> pd
 # %% ../../../nbs/data/io/01_delimited.ipynb #f494e3b4
 _UTC = r"(?i)(?<=\d)(?:z| ?utc| ?gmt)$|(?:(?<=:\d\d)|(?<=\.\d{3})|(?<=\.\d{6})) ?\+00(?::?00)?$"
 _OFFSET = r":\d\d(?:\.\d+)? ?[+-]\d\d(?::?\d\d)?$"
-
-
-def _as_dates(cells: pd.Series) -> pd.Series | None:
-    if cells.str.fullmatch(r"\d{4}-\d\d(?:-\d\d(?:[T ]\d.*)?)?").all():
-        with suppress(ValueError):
-            return pd.to_datetime(cells, format="ISO8601", utc=True).dt.tz_localize(None)
-    return None
 
 
 def _joined(parts: Sequence[str]) -> str:
@@ -233,7 +227,9 @@ class Sheet:
             whole = cells.str.fullmatch(r"[+-]?[0-9]{1,18}").all()
             values = cells.astype("int64") if whole else pd.Series(self.numbers(columns)[:, 0]).dropna()
         else:
-            values = _as_dates(cells)
+            values = as_dates(cells)
+        if values is None:
+            self.refuse(columns[0], np.isin(np.arange(len(self.rows)), cells.index[broken_dates(cells)]), BROKEN)
         index = np.full(len(self.rows), -1)
         index[cells.index], times = pd.factorize(cells if values is None else values, sort=values is not None)
         return times.to_numpy(dtype=str if values is None else None), index

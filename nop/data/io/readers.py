@@ -86,7 +86,7 @@ def _output_name(files: Files, u: str | Sequence[str] | None, inputs: Sequence[s
         u = [name for name in u if not _is_static(variables[name])] or u
     names = [u] if isinstance(u, str) else list(u)
     if len(names) != 1:
-        advice = "Name the field to predict, and only one, with u= (--u in the shell)"
+        advice = "Name the field to predict, or several, with u= (--u in the shell)"
         raise ValueError(f"{advice}: {label} holds {_listing(files)}.")
     return names[0]
 
@@ -166,10 +166,13 @@ def load_fields(
 ) -> Fields:
     """The fields in a NetCDF, GRIB, Zarr, HDF5, mesh, CSV, `.npz`, `.mat` or `.pt` file, or a list or a glob of them.
 
-    `u` names the output, and `a` any inputs. `select` picks by coordinate, as in `{"depth": 5, "lat": slice(20, 50)}`
+    `u` names the outputs, and `a` any inputs. `select` picks by coordinate, as in `{"depth": 5, "lat": slice(20, 50)}`
     or `"depth=5,lat=20:50"`. `times` numbers the input and output frames of trajectories. `coords`, `periodic` and
     `inside` are those of `Fields`, for the selected grid; `inside` may also name a variable that is 1 in the domain.
     """
+    if u is not None and not isinstance(u, str) and len(u) > 1:
+        options = {"select": select, "times": times, "coords": coords, "periodic": periodic, "inside": inside}
+        return Fields._of([load_fields(path, u=name, a=a, **options) for name in dict.fromkeys(u)])
     names = [a] if isinstance(a, str) else list(a or ())
     others = names + [inside] * (isinstance(inside, str) and inside not in names)
     with _opened(path) as files:

@@ -139,8 +139,8 @@ def is_long(table: Any) -> bool:
     return isinstance(table, pd.DataFrame) and bool(_position_names([*table.index.names, *table.columns]))
 
 
-def from_frame(table: pd.DataFrame, a: Any) -> tuple[xr.DataArray, Any]:
-    "The readings, and `a` with the columns that it names."
+def from_frame(table: pd.DataFrame, a: Any) -> tuple[dict[str, xr.DataArray], Any]:
+    "The readings of each variable, and `a` with the columns that it names."
     indexed = any(table.index.names) or isinstance(table.index, pd.DatetimeIndex)
     sheet = Sheet(path := Path("the table"), table.to_csv(index=indexed), _WANTED)
     sheet.rows = sheet.rows - 2  # counted from 0, as pandas does
@@ -151,11 +151,12 @@ def from_frame(table: pd.DataFrame, a: Any) -> tuple[xr.DataArray, Any]:
         raise ValueError(f"The table has no column of numbers '{name}'. It has {list(variables)}.")
     others = [array for name, array in variables.items() if name not in names]
     outputs = [array for array in others if "time" in array.dims] or others
-    if len(outputs) != 1:
+    if not outputs or (len(outputs) > 1 and "time" not in outputs[0].dims):
         raise ValueError(
-            f"The table needs one column of readings, but it has {[array.name for array in outputs]}. "
+            f"The table needs one column of readings, or several with times, but it has {[v.name for v in outputs]}. "
             "Leave the others out, or name them as inputs in `a`."
         )
     check_size("The table, as times by stations,", outputs[0].size, "Round its times or its positions.")
     inputs = {name: load(path, variables[name]) for name in names}
-    return load(path, outputs[0]), inputs if listed else inputs[names[0]] if names else a
+    readings = {str(array.name): load(path, array) for array in outputs}
+    return readings, inputs if listed else inputs[names[0]] if names else a
