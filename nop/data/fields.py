@@ -151,6 +151,8 @@ class Fields:
 
     u: Array
     times: Array | None
+    _times: Array | None  # the tasks' coordinate, whatever it holds
+    _task_dim: str
     _parts: Sequence["Fields"] = ()  # of several variables
 
     def __init__(

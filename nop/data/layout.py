@@ -141,7 +141,7 @@ def _labels(u: Any, dims: Mapping[str, str], orders: Mapping[str, Any]) -> dict[
     labels = {}
     for name, coord in getattr(u, "coords", {}).items():
         if coord.ndim and set(coord.dims) <= dims.keys() and dims.get(name, name) == name:
-            values = coord.variable.isel(orders, missing_dims="ignore").values
+            values = xr.Variable(coord.dims, np.asarray(coord.data)).isel(orders, missing_dims="ignore").values
             if values.dtype.kind not in "biufU":
                 texts = [v.decode(errors="replace") if isinstance(v, bytes) else str(v) for v in values.flat]
                 values = np.char.strip(texts).reshape(values.shape)

@@ -30,7 +30,7 @@ def as_dates(cells: pd.Series) -> pd.Series | None:
 
 def broken_dates(cells: pd.Series) -> Array:
     "Which cells are not dates, where most are. Only a calendar with no 31st has a 30th of February."
-    dates = cells.str.fullmatch(ISO_DATE + r"\s?(?:Z|[+-]\d\d(?::?\d\d)?)?").to_numpy(bool)
+    dates = cells.str.fullmatch(ISO_DATE + r"\s?(?:Z|[+-]\d\d(?::?\d\d)?)?").to_numpy(bool, copy=True)
     if dates.mean() < 0.5 or not cells[dates].str.fullmatch(_LIKE_A_DATE).all():
         return np.zeros(len(cells), bool)
     days = cells[dates].str[:10]

@@ -35,6 +35,7 @@ PRIOR_STDS = {"stretch": 0.7, "shear": 0.5, "loudness": 2.0, "trend": 1.0, "mixi
 class LocalParts(nn.Module):
     "The last row of `stretch` and of `shear` is shared by all the parts, and the last of `loudness` is the nugget's."
 
+    rates: Float[Tensor, "parts columns"]
     moments: Float[Tensor, " 2"]  # the values' mean and standard deviation
 
     def __init__(self, space: Space, covariates: int) -> None:

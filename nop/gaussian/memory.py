@@ -68,7 +68,8 @@ class Dynamics:
         moved = f[:, self.carried] * self.share @ torch.stack([self.power(int(k)) for k in whole]) * self.share
         margins, rows = (self.carried.start, f.shape[1] - self.carried.stop), torch.arange(len(f))
         for j, lag in enumerate(lags.T):
-            carried = torch.lerp(*moved[which[:, row, j], rows], (lag % 1)[row, None])
+            below, above = moved[which[:, row, j], rows]
+            carried = below.lerp(above, (lag % 1)[row, None])
             blocks.append((f * self.fading(lag)[row] + pad(carried, margins)) @ g[column == j].T)
         return blocks[0] if len(t) == 1 else torch.cat(blocks, 1)[:, column.argsort(stable=True).argsort()]
 

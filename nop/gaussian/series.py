@@ -95,7 +95,7 @@ class SeriesPrior(Prior):
         fields = (m._replace(x=m.x[:, :-1], features=m.features[:, :-1]) for m in (p, q))
         for j, (products, correlations) in zip(self.rows, self.first.local(*fields), strict=False):
             total = total.addcmul(products, correlations if j is None else correlations * fading[j])
-        i, k = (torch.cdist(*(self.space.embed(m.x) for m in (p, q)), p=math.inf) < ON_A_POINT).nonzero().T
+        i, k = (torch.cdist(self.space.embed(p.x), self.space.embed(q.x), math.inf) < ON_A_POINT).nonzero().T
         own = p.features[i, -1] * q.features[k, -1] * fading[-1].expand_as(total)[i, k]
         return total.index_put_((i, k), own, accumulate=True)
 

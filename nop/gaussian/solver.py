@@ -101,7 +101,7 @@ class Conditioned:
             among = among.where(mask[..., None, :] & mask[..., None], torch.eye(y.shape[-1], device=y.device))
         self.factor, self.mask = torch.linalg.cholesky_ex(among, check_errors=check).L, mask
         self.residual = (y - self.sensors.mean)[..., None]
-        ones = self.whiten(torch.full_like(self.residual, prior.unknown_level))
+        ones = self.whiten(torch.ones_like(self.residual)) if prior.unknown_level else torch.zeros_like(self.residual)
         self.level_std = ones.square().sum(-2, keepdim=True).rsqrt().nan_to_num(posinf=0)  # 1 / |g|, or no such term
         self.level = ones * self.level_std
 

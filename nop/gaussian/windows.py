@@ -98,8 +98,8 @@ class SeriesSolver:
 
     def layout(self, k: int) -> Readings:
         "The window of a time, with lags in place of times."
-        x, *rest = self.anomalies.take(self.windows[k])
-        return Readings(with_time(x[:, :-1], (x[:, -1] - self.prior.times[k]).round(decimals=6) + 0.0), *rest)
+        x, y, noise, _ = self.anomalies.take(self.windows[k])
+        return Readings(with_time(x[:, :-1], (x[:, -1] - self.prior.times[k]).round(decimals=6) + 0.0), y, noise)
 
     def answers(
         self, x: Tensor, which: Sequence[int], values: Float[Tensor, "readings c"]

@@ -99,8 +99,8 @@ class LearnedPrior(GaussianMethod):
             return Prepared(question, *self.separately(question), self.calibration)
         prior, calibration, limit = self.series(question), self.timing.calibration, self.config.dense_limit
         history = question.history if self.timing.remembers else "none"
-        question = question._replace(readings=prior.anomalies(question.readings))
-        windows = partial(Windows, question.times.numpy(), history=history, reach=self.config.window, dense_limit=limit)
+        question, times = question._replace(readings=prior.anomalies(question.readings)), question.times.numpy()
+        windows = partial(Windows, times, history=history, reach=self.config.window, dense_limit=limit)
         return Prepared(
             question, lambda _, r: solve(prior, r, calibration, limit), prior.static, calibration, prior, windows
         )

@@ -14,8 +14,9 @@ from jaxtyping import Bool, Float
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
+from ..learn.estimates import SAMPLES
 from ..learn.losses import joint_nll
-from ..learn.method import SAMPLES, Method, Terms
+from ..learn.method import Method, Terms
 from ..learn.tasks import Episode, Scale
 from .config import ModelConfig
 from ..nn.attention import QueryAttention

@@ -62,9 +62,7 @@ def timeline(fitted: Fitted, sensors: Sequence[Sensors], times: Any) -> Timeline
     if wanted is None or not len(wanted):
         raise ValueError("There are no times to predict: `times` is empty, or the sensors have no rows.")
     if not stamps and len(wanted) > 1 and any(map(len, sensors)):
-        raise ValueError(
-            f"The sensors have no times, so they cannot be told among the {len(wanted)} that are wanted. Give them `times`."
-        )
+        raise ValueError(f"The sensors have no times, but {len(wanted)} times are wanted. Give the sensors `times`.")
     labels, steps = _joined([*stamps, wanted]), _steps(fitted, [*stamps, wanted])
     _, first, index = np.unique(
         distinct_times(labels)[1] if steps is None else steps, return_index=True, return_inverse=True
@@ -112,7 +110,7 @@ def _warn_of_rounds(fitted: Fitted, sensors: Sequence[Sensors], times: Array) ->
             + (
                 "For one field a round, name the rounds with times= (--times)."
                 if fitted.method.timed
-                else "For one field a round, round the stamps, or for a single round say time=False (--one-time)."
+                else "For one field a round, round the stamps, or say time=False (--one-time)."
             ),
             stacklevel=5,
         )
@@ -181,7 +179,7 @@ def inputs_over(fitted: Fitted, a: Any, coords: Any, times: Array | None) -> tup
     axes = found[0][0]
     for _, inputs in found:
         check_inputs(inputs, fitted.input_ranges)
-    return axes, torch.cat([frame.stack(inputs, (1, *frame.grid(axes).shape)) for _, inputs in found])
+    return axes, torch.cat([frame.stack(inputs, (1, *Places(axes).shape)) for _, inputs in found])
 
 
 def ask(fitted: Fitted, a: Any, coords: Any, points: Any, times: Array | None) -> tuple[Query, Space, Tensor]:

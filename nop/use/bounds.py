@@ -88,7 +88,8 @@ def _declared(bounds: Any, name: str, u: Array) -> Bounds:
         raise ValueError(f"The lower bound of '{name}' must be below the upper, not {bounds!r}.")
     if (bad := (u < least) | (u > most)).any():
         raise ValueError(
-            f"{bad.sum():,} values of '{name}' are outside its bounds {bounds}, such as {u[bad][0]:g}. Clip them, or widen the bounds."
+            f"{bad.sum():,} values of '{name}' are outside its bounds {bounds}, such as {u[bad][0]:g}. "
+            "Clip them, or widen the bounds."
         )
     return low, high
 

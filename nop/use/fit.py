@@ -31,9 +31,8 @@ from ..models.table import FOR_FEW_TASKS, build, method_class
 from ..space.axes import Array, variable_index
 from ..space.clock import Clock
 from .bounds import with_bounds
-from .fitted import modelled
-from .model import Fitted, Model
-from .plausibility import Range
+from .fitted import Fitted, Range, modelled
+from .model import Model
 from .query import check_grid_size
 from .report import report_on_places, report_on_tasks
 from .scoring import as_budget
@@ -227,7 +226,7 @@ def fit(
         model = FOR_FEW_TASKS[model]
     elif len(fields) < LEAST_TASKS:
         raise ValueError(
-            f"'{model}' needs at least 10 tasks, and the first axis of u has {len(fields)} with values. 'knop' needs only one."
+            f"'{model}' needs at least 10 tasks, but the first axis of u has {len(fields)}. Fit 'knop' instead."
         )
     by_place = val is None and model in FOR_FEW_TASKS.values()
     parts, variables = (fields,) if by_place else split(fields, val), _variables(fields, log, bounds)

@@ -101,7 +101,7 @@ class Fitted:
     def static_on(self, space: Space) -> Float[Tensor, "1 points inputs"]:
         if len(self.static) != len(self.frame.inputs):
             raise ValueError(f"The model needs the inputs {list(self.frame.inputs)} as `a`.")
-        a = self.frame.stack({name: values[None] for name, values in self.static.items()}, (1, *self.frame.space.shape))
+        a = self.frame.stack({name: values[None] for name, values in self.static.items()}, (1, *self.places.shape))
         return regrid(a, self.frame.space, space) if self.static else torch.zeros(1, math.prod(space.shape), 0)
 
     def converted(self, fields: Fields) -> Fields:

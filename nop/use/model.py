@@ -160,7 +160,8 @@ class Model:
         places = ", ".join(
             f"{n} along {dim}" for dim, n in zip(self._fitted.places.dims, self._fitted.places.shape, strict=True)
         )
-        return f"Model({self._fitted.method.config.model} for {self.name}; places: {places}; inputs: {', '.join(self.inputs) or 'none'})"
+        kind, inputs = self._fitted.method.config.model, ", ".join(self.inputs) or "none"
+        return f"Model({kind} for {self.name}; places: {places}; inputs: {inputs})"
 
     def predict(
         self,
@@ -183,7 +184,7 @@ class Model:
         return _predict(self._fitted, _matched(self._fitted, sensors), (a, coords, points), times, *options)
 
     def fill(self, fields: Fields, *, history: str = "both") -> Prediction:
-        "The fields with their gaps filled, and a spread for each filled value. They may be at any places in the domain."
+        "The fields with their gaps filled, and a spread for each filled value. They may be anywhere in the domain."
         if not isinstance(fields, Fields):
             raise TypeError("Pass the data as nop.Fields(u).")
         return _fill(self._fitted, fields, _choice("history", history, HISTORIES))
@@ -231,7 +232,7 @@ class Model:
         return dict.fromkeys(range(len(self.variables)), as_positions(x, self.axes, what))
 
     def check(self, sensors: Sensors, *, a: Any = None) -> pd.DataFrame:
-        "Each station against what the others imply, worst first: its `bias`, `spread`, and a `score` that is near 1 if sound."
+        "Each station's `bias`, `spread` and `score` against what the others imply, worst first. Sound ones score 1."
         found = zip(_matched(self._fitted, sensors), self._fitted.variables, self._fitted.ranges, strict=True)
         kept, ruled = zip(*(screened(*each) for each in found), strict=True)
         warn_of_readings(ruled, np.zeros(0), 0, True)

@@ -37,12 +37,13 @@ class Report(dict[str, Any]):
         if all(isinstance(part, dict) for part in self.values()):
             return "\n".join(f"{name}: {Report(part)}" for name, part in self.items())
         (low, high), pod = self["n_sensors"], self["pod_rmse"]
+        rival = "" if pod is None else f"{pod:.4g} for tuned gappy POD, "
         lines = [
             f"On {self['values']:,} values at held-out places, in blocks shaped like the gaps, given all the others:"
             if self.get("held_out") == "places"
             else f"On {self['tasks']} held-out tasks, with {low if low == high else f'{low} to {high}'} sensors:",
             f"  RMSE       {self['rmse']:.4g} {self['units']}".rstrip(),
-            f"  baselines  {'' if pod is None else f'{pod:.4g} for tuned gappy POD, '}{self['mean_rmse']:.4g} for the training mean",
+            f"  baselines  {rival}{self['mean_rmse']:.4g} for the training mean",
             f"  skill      {self['skill']:.3f} against the training mean",
         ]
         if self["coverage"] is not None:
@@ -59,9 +60,7 @@ class Report(dict[str, Any]):
                 if "history" in row
                 else ""
             )
-            lines.append(
-                f"  {row['n_sensors']:>4} sensors  RMSE {row['rmse']:.3g} ({row['low']:.3g} to {row['high']:.3g}){gains}"
-            )
+            lines.append("  {n_sensors:>4} sensors  RMSE {rmse:.3g} ({low:.3g} to {high:.3g})".format(**row) + gains)
         return "\n".join(lines)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:

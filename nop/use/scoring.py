@@ -56,7 +56,7 @@ def score(fitted: Fitted, predict: Predictor, batches: Iterable[Episode]) -> lis
     count = len(fitted.variables)
 
     def each(output: Output, u: Tensor, targets: Tensor, _: Scale) -> dict[str, Tensor]:
-        found = {}
+        found = dict[str, Tensor]()
         for v, (variable, scale) in enumerate(zip(fitted.variables, fitted.frame.scales, strict=True)):
             part = Output(output.mean.chunk(count, 2)[v], None if output.std is None else output.std.chunk(count, 2)[v])
             scores = scores_of(variable, part, u.chunk(count, 1)[v], targets.chunk(count, 1)[v], scale)

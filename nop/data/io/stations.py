@@ -91,7 +91,7 @@ def _stations(sheet: Sheet, where: Sequence[int]) -> tuple[dict[Any, Any], Array
     x = sheet.numbers(where)
     sheet.filled(where, np.ones(len(x), bool))
     station = pd.DataFrame(x).groupby(list(range(len(where))), sort=False).ngroup().to_numpy()
-    first, coords = np.unique(station, return_index=True)[1], {}
+    first, coords = np.unique(station, return_index=True)[1], dict[Any, Any]()
     for column, values in zip(where, x.T, strict=True):
         limit = {"latitude": 90, "longitude": 540}.get(plain_name(sheet.names[column]), np.inf)
         sheet.refuse(column, np.abs(values) > limit, "which is no position. Give it, or leave the row out")
@@ -118,7 +118,7 @@ def station_variables(sheet: Sheet) -> Variables:
         static = bool((cells == cells[first][station]).all())
         if column in numeric and not names_places(heading):
             own = sheet.units[column] or units is None or (static and len(times) > 1)
-            each = np.full(len(cells), sheet.units[column]) if own else sheet.text(units).to_numpy(str)
+            each = np.full(len(cells), sheet.units[column]) if own or units is None else sheet.text(units).to_numpy(str)
             sizes = ({"time": len(times)} if clock and not (static and len(times) > 1) else {}) | {
                 "station": len(first)
             }

@@ -83,7 +83,8 @@ def draw_spread(ax: Axes, record: Record) -> None:
 def draw_field(ax: Axes, values: Array, periodic: bool, title: str, mesh: Mapping[str, Array], **options: Any) -> None:
     "One field on the unit square, with its colour bar. It is on a grid, unless `mesh` has `points` and `faces`."
     if "faces" in mesh:
-        image: Any = ax.tripcolor(*mesh["points"].T, mesh["faces"], values, shading="gouraud", **options)
+        x, y = mesh["points"].T
+        image: Any = ax.tripcolor(x, y, values, triangles=mesh["faces"], shading="gouraud", **options)
         ax.set(xlim=(0, 1), ylim=(0, 1), aspect=1)
     else:
         low = default_coords(len(values), periodic)[0] - 0.5 / len(values)

@@ -10,8 +10,9 @@ import time
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 import torch
 
 from ...data.episodes import Placement
@@ -55,8 +56,9 @@ def example(predict: Predictor, episode: Episode, data: Benchmark, frame: Frame)
 def attention_probe(network: Any, batches: Iterable[Episode], shown: Episode) -> tuple[float, Array]:
     "The attention's mean relative entropy, and its weights `(heads, sensors)` for the middle query of one task."
     entropy = torch.cat([relative_entropy(network.attention(*e[:3]), e.context.mask) for e in batches]).nanmean()
-    alpha = network.attention(*shown[:3])[0].unflatten(1, shown.grid.shape)
-    middle = alpha[(slice(None), *(n // 2 for n in shown.grid.shape))]
+    alpha, grid = network.attention(*shown[:3])[0], shown.grid
+    central = np.ravel_multi_index([n // 2 for n in grid.shape], grid.shape)
+    middle = alpha[:, central if grid is grid.even else int((grid.points() - 0.5).norm(dim=1).argmin())]
     return entropy.item(), middle[:, shown.context.mask[0]].cpu().numpy()
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #dd872a1d
@@ -70,7 +72,7 @@ def checkpoint_path(run: Run) -> Path:
 # %% ../../../nbs/paper/runs/10_recording.ipynb #afa01d90
 def _network(run: Run, tasks: Tasks) -> Any:
     if run.model == "convcnp":
-        return build_peer(PeerConfig(run.settings["width"]), tasks.grid, tasks.a.shape[-1], run.seed)
+        return build_peer(PeerConfig(run.settings["width"]), tasks.grid.even, tasks.a.shape[-1], run.seed)
     return build(run.model_config, tasks.grid, tasks.a.shape[-1], run.seed)
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #d134bb42
@@ -129,7 +131,8 @@ def execute_real(run: RealRun, device: str = "auto", progress: bool = True) -> R
     seconds, cpu_seconds = round(time.perf_counter() - wall, 2), round(time.process_time() - cpu, 2)
     scores = {name: _rounded(value) for name, value in pooled_scores([case.truth for case in cases], filled).items()}
     machine = describe(where, "fp32") | {"precision": "default"}
-    machine["versions"] |= {filler.package: version(filler.package)} if filler.package else {}
+    if filler.package:
+        cast(dict[str, str], machine["versions"])[filler.package] = version(filler.package)
     names = (run.key, run.profile, run.benchmark, run.id, run.seed)
     return Record(*names, run.config, {"test": scores}, {}, 0, seconds, cpu_seconds, machine)
 
