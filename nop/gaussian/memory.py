@@ -60,6 +60,15 @@ class Dynamics:
     def __post_init__(self) -> None:
         self.power = cache(lambda k: torch.linalg.matrix_power(self.transition if k > 0 else self.transition.T, abs(k)))
 
+    def at_lags(self, f: Float[Tensor, "n features"], lags: Tensor) -> Float[Tensor, "lags n features"]:
+        "The features times the weights' covariance at each lag."
+        whole, which = torch.stack([lags.floor(), lags.ceil()]).unique(return_inverse=True)
+        below, above = (
+            f[:, self.carried] * self.share @ torch.stack([self.power(int(k)) for k in whole]) * self.share
+        )[which]
+        margins = (self.carried.start, f.shape[1] - self.carried.stop)
+        return f * self.fading(lags)[:, None] + pad(below.lerp(above, (lags % 1)[:, None, None]), margins)
+
     def covariance(self, f: Float[Tensor, "n features"], s: Tensor, g: Tensor, t: Tensor) -> Float[Tensor, "n m"]:
         "Between the features `f` at the times `s`, and `g` at `t`."
         (s, row), (t, column), blocks = s.unique(return_inverse=True), t.unique(return_inverse=True), []

@@ -73,7 +73,7 @@ def wrong_readings(condition: Condition, readings: Sequence[Readings], static: b
 
 # %% ../../nbs/gaussian/15_screening.ipynb #2f85b40a
 NU = 12  # readings' worth of belief in the model's own scale
-LADDER = torch.cat([torch.zeros(1), torch.logspace(-5, 0.5, 111)]).double()  # in the field's standard deviations
+LADDER = torch.cat([torch.zeros(1), torch.logspace(-5, 0.5, 221)]).double()  # in the field's standard deviations
 EVIDENCE, EVIDENCE_EACH = 4.0, 0.01  # the lead that a noise needs in log likelihood, and more for each reading
 
 

@@ -9,6 +9,7 @@ __all__ = ['MOST_DRAWN', 'with_time', 'joined', 'SeriesPrior', 'series_draws']
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import starmap
 
 import torch
 from jaxtyping import Float, Int
@@ -29,6 +30,14 @@ def with_time(x: Float[Tensor, "n dim"], time: Tensor | float) -> Float[Tensor, 
 
 def joined(parts: Iterable[Marginals]) -> Marginals:
     return Marginals(*map(torch.cat, zip(*parts, strict=True)))
+
+# %% ../../nbs/gaussian/13_series.ipynb #9c60c885
+def _places(where: Marginals) -> tuple[Marginals, Int[Tensor, " n"]]:
+    "The distinct places, whatever their times, and each row's index among them."
+    keys = (where.x[:, :-1] * where.x.new_tensor(math.pi) ** torch.arange(where.x.shape[1] - 1)).sum(1)
+    distinct, index = keys.unique(return_inverse=True)
+    first = index.new_empty(len(distinct)).scatter_(0, index, torch.arange(len(index)))
+    return Marginals(*(t[first] for t in where)), index
 
 # %% ../../nbs/gaussian/13_series.ipynb #ec3c5763
 class SeriesPrior(Prior):
@@ -84,20 +93,36 @@ class SeriesPrior(Prior):
         features = torch.column_stack([p.features * self.gains, lasting.sqrt()])
         return Marginals(with_time(p.x, x[:, -1]), torch.zeros_like(p.mean), features, white)
 
-    def covariance(self, p: Marginals, q: Marginals) -> Tensor:
-        (s, t), shared = (p.x[:, -1], q.x[:, -1]), self.sizes[0]
-        if not len(s) * len(t):
-            return s.new_zeros(len(s), len(t))
-        total = self.dynamics.covariance(p.features[:, :shared], s, q.features[:, :shared], t)
-        (s, row), (t, column) = s.unique(return_inverse=True), t.unique(return_inverse=True)
-        fading = self.fading(s[:, None] - t).movedim(-1, 0)[:, row]
-        fading = fading if len(t) == 1 else fading[..., column]
+    def terms(self, p: Marginals, q: Marginals) -> Iterator[tuple[int | None, Tensor]]:
+        "Each local part's covariance at one time, and then the own error's, with its row of `fading`."
         fields = (m._replace(x=m.x[:, :-1], features=m.features[:, :-1]) for m in (p, q))
-        for j, (products, correlations) in zip(self.rows, self.first.local(*fields), strict=False):
-            total = total.addcmul(products, correlations if j is None else correlations * fading[j])
-        i, k = (torch.cdist(self.space.embed(p.x), self.space.embed(q.x), math.inf) < ON_A_POINT).nonzero().T
-        own = p.features[i, -1] * q.features[k, -1] * fading[-1].expand_as(total)[i, k]
-        return total.index_put_((i, k), own, accumulate=True)
+        yield from zip(self.rows, starmap(torch.mul, self.first.local(*fields)), strict=False)
+        same = torch.cdist(self.space.embed(p.x), self.space.embed(q.x), math.inf) < ON_A_POINT
+        yield -1, p.features[:, -1:] * q.features[:, -1] * same
+
+    def covariance(self, p: Marginals, q: Marginals) -> Tensor:
+        "A fixed network has few places and few lags, so its entries are looked up in a table of those."
+        (s, row), (t, column) = (m.x[:, -1].unique(return_inverse=True) for m in (p, q))
+        if not len(s) * len(t):
+            return s.new_zeros(len(row), len(column))
+        (lags, lag), (ps, i), (qs, j) = (s[:, None] - t).unique(return_inverse=True), _places(p), _places(q)
+        shared = self.sizes[0]
+        if self.static and len(lags) * len(ps.x) * len(qs.x) <= 3 * len(i) * len(j):
+            table, fading = (
+                self.dynamics.at_lags(ps.features[:, :shared], lags) @ qs.features[:, :shared].T,
+                self.fading(lags),
+            )
+            rows, terms = zip(*self.terms(ps, qs), strict=True)
+            weights = torch.stack([lags**0 if k is None else fading[:, k] for k in rows], 1)
+            table = table.flatten(1).addmm(weights, torch.stack(terms).flatten(1)).view_as(table)
+            return table[lag[row], i[:, None]].flatten(1).index_select(1, column * len(qs.x) + j)
+        total = self.dynamics.covariance(p.features[:, :shared], p.x[:, -1], q.features[:, :shared], q.x[:, -1])
+        fading = self.fading(s[:, None] - t).movedim(-1, 0)[:, row]
+        for k, term in self.terms(p, q):
+            total = (
+                total + term if k is None else total.addcmul(term, fading[k] if len(t) == 1 else fading[k][:, column])
+            )
+        return total
 
     def draws(self, where: Marginals, count: int, generator: torch.Generator) -> Tensor:
         return exact_draws(self.covariance(where, where), count, generator)

@@ -106,7 +106,7 @@ def _warn_of_rounds(fitted: Fitted, sensors: Sequence[Sensors], times: Array) ->
     part = max(sensors, key=len)
     if 3 * np.median(np.bincount(part._when)) <= len(np.unique(part.x, axis=0)):
         warnings.warn(
-            f"The readings have {len(times)} stamps, most with only a few of the stations, and each gets its own field. "
+            f"The readings have {len(times)} stamps, most with only a few of the stations, and each gets a field. "
             + (
                 "For one field a round, name the rounds with times= (--times)."
                 if fitted.method.timed

@@ -125,7 +125,7 @@ def configure(fields: Fields, frame: Frame, model: str, settings: dict[str, Any]
         "epochs": min(100, max(3, round(steps / batches))),
         "modes": 24 if len(shape) == 1 else min(12, max(6, max(shape) // 4)),
         "lengthscale": 0.7 * max(2, sum(budget) / 2) ** (-1 / len(shape)),
-        "rank": min(rank, most_patterns(len(fields), points)),
+        "rank": min(rank, cells, most_patterns(len(fields), points)),
     }
     values |= defaults | given
     model_values, train_values = ({k: v for k, v in values.items() if k in names} for names in kinds.values())

@@ -15,7 +15,7 @@ from scipy.special import softmax
 from torch import Tensor
 from torch.special import log_ndtr, ndtr, ndtri
 
-from ..learn.metrics import half_width, moments, task_scores
+from ..learn.metrics import gaussian_crps, half_width, moments, task_scores
 from ..learn.tasks import Scale
 from ..nn.inputs import Output
 from ..space.axes import Array
@@ -119,6 +119,8 @@ def point_scores(variable: Variable, mean: Array, std: Array | None, truth: Arra
     found["nll"] = np.where(truth <= low, -log_ndtr(z).numpy(), np.where(truth >= high, -log_ndtr(-z).numpy(), nll))
     lower, upper = variable.restore(mean - reach), variable.restore(mean + reach)
     found |= {"coverage": 1.0 * ((lower <= truth) & (truth <= upper)), "width": upper - lower}
+    if not (variable.log or variable.bounded):
+        return found | {"crps": gaussian_crps(torch.from_numpy(found["error"]), torch.from_numpy(std)).numpy()}
     if variable.log:
         s, centre = torch.from_numpy(std), found["error"] + truth
         return found | {

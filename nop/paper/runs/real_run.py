@@ -76,6 +76,6 @@ def named_run(profile: str, benchmark: str, seed: int, id: str, overrides: Mappi
 
 
 def real_runs(profile: str, seed: int) -> list[Run]:
-    "The runs of the study `real` with one seed. A peer is slow, and is run with seed 0 alone."
+    "The runs of the study `real` with one seed. A peer is run with seed 0 alone."
     methods = [(name, model) for name in profile_sets(profile) for model in ("knop", *SETS[name].peers)]
-    return [RealRun(profile, name, 0 if FILLERS[model].package else seed, model) for name, model in methods]
+    return [RealRun(profile, name, seed if model.startswith("knop") else 0, model) for name, model in methods]

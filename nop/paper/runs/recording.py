@@ -23,8 +23,9 @@ from ...learn.tasks import Episode, Frame, Tasks, with_images
 from ...learn.training import train
 from ...models.table import build, count_parameters
 from ...nn.attention import relative_entropy
-from ..real.fillers import FILLERS
+from ..real.fillers import FILLERS, Guesses
 from ..real.pooled import pooled_scores
+from ..real.sets import SETS
 from .benchmarks import SOURCES, UNPUBLISHED, Benchmark, mesh_of
 from .convcnp import PeerConfig, build_peer
 from .machine import describe, tune_process
@@ -126,15 +127,26 @@ def execute_real(run: RealRun, device: str = "auto", progress: bool = True) -> R
         raise ImportError(f'{filler.title} needs {filler.package}. Run: pip install "neural-operator-processes[peers]"')
     cases, options = run.cases(), {} if run.optional else run.settings | {"device": where, "progress": progress}
     torch.backends.cuda.matmul.allow_tf32 = False  # as a user's `nop.fit` finds it
-    wall, cpu = time.perf_counter(), time.process_time()
-    filled = [filler.fill(case.fields, case.times, run.seed, **options) for case in cases]
-    seconds, cpu_seconds = round(time.perf_counter() - wall, 2), round(time.process_time() - cpu, 2)
-    scores = {name: _rounded(value) for name, value in pooled_scores([case.truth for case in cases], filled).items()}
+    spent = np.zeros(2)
+
+    def timed(guesses: Guesses) -> Guesses:
+        "The clocks run while the method works, and not while it is scored."
+        spent[:] -= time.perf_counter(), time.process_time()
+        for guess in guesses:
+            spent[:] += time.perf_counter(), time.process_time()
+            yield guess
+            spent[:] -= time.perf_counter(), time.process_time()
+        spent[:] += time.perf_counter(), time.process_time()
+
+    guesses = (guess for case in cases for guess in filler.fill(case, run.seed, **options))
+    rows = pooled_scores(timed(guesses), SETS[run.benchmark].heavy)
+    scores = {row: {name: _rounded(value) for name, value in found.items()} for row, found in rows.items()}
+    scores, (seconds, cpu_seconds) = {"test": next(iter(scores.values()))} | scores, spent.round(2).tolist()
     machine = describe(where, "fp32") | {"precision": "default"}
     if filler.package:
         cast(dict[str, str], machine["versions"])[filler.package] = version(filler.package)
     names = (run.key, run.profile, run.benchmark, run.id, run.seed)
-    return Record(*names, run.config, {"test": scores}, {}, 0, seconds, cpu_seconds, machine)
+    return Record(*names, run.config, scores, {}, 0, seconds, cpu_seconds, machine)
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #37b88a74
 def ensure_record(run: Run, out: Path, device: str = "auto", progress: bool = True) -> Record:
