@@ -20,8 +20,7 @@ from torch import Tensor, nn
 from torch.linalg import solve_triangular
 from torch.nn.functional import pad
 
-from .covariance import Marginals, SumPrior
-from .mixing import Mixing
+from .covariance import Marginals, Mixing, SumPrior
 from .samples import MOST_EXACT, exact_draws, wave_draws
 from ..space.grid import Space
 
@@ -61,7 +60,7 @@ class LocalParts(nn.Module):
         return found[:-1], found[-1] + LEAST_WHITE * found.sum()
 
     def amplitudes(self, x: Tensor) -> tuple[Float[Tensor, "*n parts variables"], Float[Tensor, "*n"]]:
-        "At some points: each part's s times its [mixture of the variables](16_mixing.ipynb), and the nugget."
+        "At some points: each part's s times its [mixture of the variables](01_covariance.ipynb), and the nugget."
         (variances, nugget), rows = self.variances(), self.mixing(self.space.variable(x))
         amplitudes = variances.sqrt()[:, None] * rows[..., :-1, :]
         least = LEAST_WHITE / 2 * amplitudes.square().sum((-2, -1))

@@ -179,10 +179,16 @@ class Tasks:
     def take(self, rows: Tensor) -> "Tasks":
         return self.changed(lambda t: t[rows])
 
+    def thinned(self, most: int) -> "Tasks":
+        "With values at only so many of the points, chosen at random. Their scores are as good, and cost far less."
+        [cells] = self.known.any(0).nonzero().T
+        kept = cells[torch.randperm(len(cells), generator=torch.Generator().manual_seed(0))[:most]]
+        return replace(self, known=self.known & torch.zeros_like(self.known[0]).index_fill_(0, kept, True))
+
     @property
     def static(self) -> bool:
         "Whether every task has the same inputs."
-        return bool((self.a == self.a[:1]).all())
+        return torch.equal(self.a[-1], self.a[0]) and bool((self.a == self.a[:1]).all())
 
     def readings(self, where: Bool[Tensor, "tasks points"]) -> list[Readings]:
         x = self.grid.points(self.u.device)

@@ -14,6 +14,7 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
+from ..gaussian.networks import Shared
 from ..gaussian.screening import left_out, wrong_readings
 from ..gaussian.solver import DenseSolver, Solver
 from ..gaussian.windows import Condition, SeparateSolver
@@ -32,6 +33,7 @@ class GaussianMethod(Method):
     "KNOP and the classical methods."
 
     any_count = True
+    shared = Shared.LAYOUT  # by tasks with the same inputs
 
     @classmethod
     def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -41,20 +43,22 @@ class GaussianMethod(Method):
         "For each task, the way from its readings to its posterior."
         raise NotImplementedError
 
-    def separately(self, question: Question) -> tuple[Condition, bool]:
-        "How each time is conditioned on its own, and whether all have the same prior."
+    def separately(self, question: Question) -> tuple[Condition, int]:
+        "How each time is conditioned on its own, and what they share."
         conditioner = lru_cache(1)(lambda k: self.conditioners(question.space, question.inputs(k))[0])
         static = len(question.a) == 1
-        return lambda k, readings: conditioner(0 if static else k)(readings), static and self.config.passes == 1
+        return lambda k, readings: conditioner(0 if static else k)(
+            readings
+        ), self.shared if static and self.config.passes == 1 else Shared.NOTHING
 
     def posterior(self, question: Question) -> Posterior:
-        (condition, static), readings = self.separately(question), question.readings
-        wrong = [] if question.outliers == "trust" else wrong_readings(condition, readings, static)
-        return Posterior(SeparateSolver(condition, readings, static), wrong=wrong)
+        (condition, shared), readings = self.separately(question), question.readings
+        wrong = [] if question.outliers == "trust" else wrong_readings(condition, readings, shared)
+        return Posterior(SeparateSolver(condition, readings, shared), wrong=wrong)
 
     def left_out(self, question: Question) -> list[tuple[Tensor, Tensor]]:
-        condition, static = self.separately(question)
-        return left_out(condition, question.readings, static)
+        condition, shared = self.separately(question)
+        return left_out(condition, question.readings, shared)
 
     def solver(self, grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> DenseSolver:
         if not isinstance(found := self.conditioners(grid, a)[0](readings), DenseSolver):
@@ -64,9 +68,21 @@ class GaussianMethod(Method):
     def solvers(self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context) -> list[Solver]:
         return [condition(context.readings.task(i)) for i, condition in enumerate(self.conditioners(grid, a))]
 
-    def forward(self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context) -> Output:
-        found = [solver.at(grid.points(a.device)) for solver in self.solvers(grid, a, context)]
-        return Output(*(torch.stack(part).float()[None, ..., None] for part in zip(*found, strict=True)))
+    def forward(
+        self,
+        grid: Space,
+        a: Float[Tensor, "batch points inputs"],
+        context: Context,
+        cells: Tensor | slice = slice(None),
+    ) -> Output:
+        "Points other than `cells` get a mean of 0 and a spread of 1."
+        x, (mean, std) = grid.points(a.device)[cells], (a.new_full([1, *a.shape[:2], 1], fill) for fill in (0, 1))
+        for i, solver in enumerate(self.solvers(grid, a, context)):
+            mean[0, i, cells, 0], std[0, i, cells, 0] = (part.float() for part in solver.at(x))
+        return Output(mean, std)
+
+    def predict(self, episode: Episode, generator: torch.Generator, latent: str = "", samples: int = 1) -> Output:
+        return self(*episode[:3], episode.known.any(0))
 
     def region_means(
         self, episode: Episode, inside: Bool[Tensor, "regions points"], generator: torch.Generator

@@ -15,9 +15,8 @@ from jaxtyping import Float, Int
 from torch import Tensor, nn
 
 from ..gaussian.calendar import HARMONICS, Calendar
-from ..gaussian.covariance import Kernel, SumPrior
+from ..gaussian.covariance import Kernel, Mixing, SumPrior
 from ..gaussian.extension import ExtendedPrior, Extension
-from ..gaussian.mixing import Mixing
 from ..gaussian.patterns import interpolation_variance
 from ..gaussian.priors import FieldPrior
 from ..gaussian.solver import Solver
@@ -43,6 +42,7 @@ class KnopPrior(LearnedPrior):
     climate: Float[Tensor, "points channels"]
     curvature: Float[Tensor, " dim"]
     reliance: Float[Tensor, " counts"]  # on the second pass
+    kept: tuple[Space, Tensor] | None = None  # the last space, and its fields
 
     def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__(config, config.rank)
@@ -107,19 +107,33 @@ class KnopPrior(LearnedPrior):
         parts = [*mixed, 0.15 * large * basis, patterns * gains[0], (patterns * gains[1])[..., :LOCALISED], small]
         return torch.cat([decoded.mean[..., None], (of_nugget * nugget).square(), *parts], -1)
 
+    def fields_on(self, grid: Space, inputs: Tensor, climate: Tensor) -> Float[Tensor, "batch points channels"]:
+        climate, variable = (
+            regrid(climate[None], self.grid, grid).expand(len(inputs), -1, -1),
+            grid.variable(grid.points(inputs.device)),
+        )
+        fields = self.fields(self.network(grid, inputs, climate[..., :2]), climate, variable[None])
+        if self.calendar is None:
+            return fields
+        cycles = regrid(self.calendar.fields[None], self.grid, grid).expand(len(fields), -1, -1)
+        return torch.cat([fields[..., :2], cycles, fields[..., 2:]], -1)
+
     def priors(
         self, grid: Space, a: Float[Tensor, "batch points inputs"], climate: Tensor | None = None
     ) -> list[SumPrior]:
         "With no input for the decoder, every task has the same fields. `climate` stands in for the training's own."
         inputs, covariates = self.split(a)
-        inputs, own = inputs if inputs.shape[-1] else inputs[:1], self.climate if climate is None else climate
-        climate = regrid(own[None], self.grid, grid).expand(len(inputs), -1, -1)
-        fields = self.fields(
-            self.network(grid, inputs, climate[..., :2]), climate, grid.variable(grid.points(a.device))[None]
-        )
-        if self.calendar:
-            cycles = regrid(self.calendar.fields[None], self.grid, grid).expand(len(fields), -1, -1)
-            fields = torch.cat([fields[..., :2], cycles, fields[..., 2:]], -1)
+        if inputs.shape[-1] or climate is not None or self.training:
+            fields = self.fields_on(
+                grid, inputs if inputs.shape[-1] else inputs[:1], self.climate if climate is None else climate
+            )
+        else:  # once it is fitted, they never change
+            self.kept = (
+                self.kept
+                if self.kept and self.kept[0] == grid
+                else (grid, self.fields_on(grid, inputs[:1], self.climate))
+            )
+            fields = self.kept[1]
         kernel, fields = self.kernel(HARMONICS if self.calendar else 0), fields.expand(len(a), -1, -1)
         if self.extension and self.extension.seen.any():
             return [ExtendedPrior(f, kernel, self.extension, c) for f, c in zip(fields, covariates, strict=True)]

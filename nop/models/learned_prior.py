@@ -20,6 +20,7 @@ from tqdm.auto import tqdm
 
 from ..gaussian.covariance import SumPrior
 from ..gaussian.memory import Memory
+from ..gaussian.networks import Shared
 from ..gaussian.screening import left_out, scales, screen, surprises, wrong_readings
 from ..gaussian.series import SeriesPrior, with_time
 from ..gaussian.solver import Solver, constant
@@ -61,6 +62,7 @@ class LearnedPrior(GaussianMethod):
         super().__init__()
         self.config, self.timing = config, Timing(rank) if config.window else None
         self.calibration = Calibration() if config.adaptive else None
+        self.shared = Shared.PRIOR if config.adaptive else Shared.LAYOUT
         self.register_buffer("inflation", torch.ones(len(COUNTS)))
 
     @classmethod
@@ -102,7 +104,12 @@ class LearnedPrior(GaussianMethod):
         question, times = question._replace(readings=prior.anomalies(question.readings)), question.times.numpy()
         windows = partial(Windows, times, history=history, reach=self.config.window, dense_limit=limit)
         return Prepared(
-            question, lambda _, r: solve(prior, r, calibration, limit), prior.static, calibration, prior, windows
+            question,
+            lambda _, r: solve(prior, r, calibration, limit),
+            Shared.PRIOR * prior.static,
+            calibration,
+            prior,
+            windows,
         )
 
     def posterior(self, question: Question) -> Posterior:
@@ -110,7 +117,7 @@ class LearnedPrior(GaussianMethod):
 
     def left_out(self, question: Question) -> list[tuple[Tensor, Tensor]]:
         ready = self.prepared(question)
-        return left_out(ready.condition, ready.question.readings, ready.static)
+        return left_out(ready.condition, list(map(ready.alone, ready.question.readings)), ready.shared)
 
     def solvers(self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context) -> list[Solver]:
         if self.calibration is None or not self.calibration.usual:
@@ -130,14 +137,18 @@ class Prepared:
 
     question: Question
     condition: Condition
-    static: bool
+    shared: int
     calibration: Calibration | None
     series: SeriesPrior | None = None
     windows: Callable[..., Windows] | None = None
 
+    def alone(self, readings: Readings) -> Readings:
+        "One time's readings. Under a prior that never changes, which time that is makes no difference."
+        return readings._replace(x=with_time(readings.x[:, :-1], 0.0)) if self.series and self.shared else readings
+
     def estimates(self, readings: Sequence[Readings]) -> SeparateSolver | SeriesSolver:
         if self.series is None or self.windows is None or self.calibration is None:
-            return SeparateSolver(self.condition, readings, self.static)
+            return SeparateSolver(self.condition, readings, self.shared)
         return SeriesSolver(self.series, readings, self.windows([len(r.values) for r in readings]), self.calibration)
 
     def posterior(self, adaptive: bool) -> Posterior:
@@ -145,20 +156,26 @@ class Prepared:
         noise, wrong, past, drop = None, list[list[int]](), history == "past", adaptive and outliers == "drop"
         if outliers != "trust" and adaptive:
             readings, noise, wrong = screen(
-                self.condition, readings, self.static, drop, LINKED if self.series else 1, past
+                self.condition, readings, self.shared, drop, LINKED if self.series else 1, past, self.alone
             )
         elif outliers != "trust":
-            wrong = wrong_readings(self.condition, readings, self.static)
+            wrong = wrong_readings(self.condition, list(map(self.alone, readings)), self.shared)
         usual = float(self.calibration.usual) if adaptive and self.calibration else 0
-        factors = scales(surprises(self.condition, readings, self.static), usual, times, past) if usual else None
+        factors = (
+            scales(surprises(self.condition, list(map(self.alone, readings)), self.shared), usual, times, past)
+            if usual
+            else None
+        )
         return Posterior(self.estimates(readings), factors, noise, wrong, drop)
 
 # %% ../../nbs/models/06_learned_prior.ipynb #e01421a1
 def _adapted(condition: Conditioner, readings: Readings, calibration: Calibration) -> Solver:
     "One task's solver, as `posterior` would make it."
-    [readings], *_ = screen(lambda _, r: condition(r), [readings], static=False, drop=True)
+    [readings], *_ = screen(lambda _, r: condition(r), [readings], shared=Shared.NOTHING, drop=True)
     solver = condition(readings)
-    [scale] = scales(surprises(lambda _, r: condition(r), [readings], False), float(calibration.usual), None, False)
+    [scale] = scales(
+        surprises(lambda _, r: condition(r), [readings], Shared.NOTHING), float(calibration.usual), None, False
+    )
     solver.inflation = lambda ratio: float(scale) * calibration(ratio)
     return solver
 

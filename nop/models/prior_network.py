@@ -10,7 +10,7 @@ import math
 from typing import NamedTuple
 
 import torch
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from torch import Tensor, nn
 
 from ..gaussian.waves import BLURS, with_blurs
@@ -61,14 +61,32 @@ class PriorNetwork(nn.Module):
         decoded = self.decode(grid.base, next(layers), next(layers), self.marks.repeat(len(a), 1)[:, None])
         return Decoded(*(t.unflatten(0, (len(a), -1)).flatten(1, 2) for t in decoded))
 
-    def decode(self, grid: Space, a: Tensor, climate: Tensor, marks: Tensor | float) -> Decoded:
-        x, (mean, spread) = grid.points(a.device).expand(len(a), -1, -1), climate.split(1, -1)
+    def without_input(self, grid: Space, index: Int[Tensor, "batch n"], climate: Float[Tensor, "batch n 2"]) -> Decoded:
+        "At some of the points alone: with no input, none depends on another."
+        base, size = grid.base, math.prod(grid.base.shape)
+        x, walls = (t[index % size] for t in (base.points(index.device), boundary_features(base, index.device)))
+        hidden = self.lifted(base, x, walls, x[..., :0], climate) + (
+            0 if self.marks is None else self.marks[index // size]
+        )
+        return Decoded(self.plain_mean(climate), torch.ones_like(x[..., :1]), x, hidden.float())
+
+    def plain_mean(self, climate: Tensor) -> Tensor:
+        return PACE * self.trust * climate[..., 0]
+
+    def lifted(self, grid: Space, x: Tensor, walls: Tensor, a: Tensor, climate: Tensor) -> Tensor:
         phase = x * a.new_tensor([2 * math.pi if wraps else math.pi for wraps in grid.periodic])
-        walls = [boundary_features(grid, a.device).expand(len(a), -1, -1)] * self.boundary
-        a = with_blurs(grid, a, self.shape) if a.shape[-1] else a
-        hidden = self.lift(torch.cat([phase.sin(), phase.cos(), *walls, a, mean, spread / 4], -1)) + marks
+        return self.lift(
+            torch.cat(
+                [phase.sin(), phase.cos(), *[walls] * self.boundary, a, climate[..., :1], climate[..., 1:] / 4], -1
+            )
+        )
+
+    def decode(self, grid: Space, a: Tensor, climate: Tensor, marks: Tensor | float) -> Decoded:
+        x, walls = (t.expand(len(a), -1, -1) for t in (grid.points(a.device), boundary_features(grid, a.device)))
+        a, mean = with_blurs(grid, a, self.shape) if a.shape[-1] else a, climate[..., :1]
+        hidden = self.lifted(grid, x, walls, a, climate) + marks
         if not a.shape[-1]:
-            return Decoded(PACE * self.trust * mean[..., 0], torch.ones_like(mean), x, hidden.float())
+            return Decoded(self.plain_mean(climate), torch.ones_like(mean), x, hidden.float())
         hidden = self.decoder(hidden, grid).float()
         with torch.autocast(a.device.type, enabled=False):
             correction, log_gain, shift = (self.head(hidden) + self.shortcut(a)).split([1, 1, x.shape[-1]], -1)

@@ -122,7 +122,7 @@ def configure(fields: Fields, frame: Frame, model: str, settings: dict[str, Any]
         "batch_size": batch_size,
         "model": model,
         "n_sensors": budget,
-        "epochs": min(100, max(3, round(steps / batches))),
+        "epochs": min(100, max(3 if steps > 1000 else 1, round(steps / batches))),
         "modes": 24 if len(shape) == 1 else min(12, max(6, max(shape) // 4)),
         "lengthscale": 0.7 * max(2, sum(budget) / 2) ** (-1 / len(shape)),
         "rank": min(rank, cells, most_patterns(len(fields), points)),
@@ -259,7 +259,7 @@ def fit(
         key=key,
         progress=progress,
     )
-    method.cpu().requires_grad_(False)
+    method.cpu().requires_grad_(False).eval()
     report = (
         report_on_places(fitted, tasks, test) if by_place else report_on_tasks(fitted, tasks, choosing, test, progress)
     )

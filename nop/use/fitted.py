@@ -158,9 +158,6 @@ class Conditioning:
 
     def predict(self, episode: Episode) -> Output:
         "At the episode's targets, and perhaps at other points."
-        which, wanted = self.rank[episode.rows].tolist(), episode.targets
-        found = self.posterior.where(
-            self.x, which, wanted if wanted.float().mean() < 0.5 else wanted.any(0).expand_as(wanted)
-        )
+        found = self.posterior.where(self.x, self.rank[episode.rows].tolist(), episode.targets)
         mean, std = (t if t is None else t.float()[None, ..., None] for t in found)
         return Output(cast(Tensor, mean), std)

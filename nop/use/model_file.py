@@ -123,7 +123,7 @@ def _fitted(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Fitted:
     labels = {name: (tuple(dims), np.array(values)) for name, (dims, values) in saved.get("labels", {}).items()}
     places = Places(axes, labels, tensors["faces"].numpy() if "faces" in tensors else None)
     return Fitted(
-        method.requires_grad_(False),
+        method.requires_grad_(False).eval(),
         TrainConfig(**_tuples(saved["training"])),
         frame,
         places,

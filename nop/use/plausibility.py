@@ -64,7 +64,7 @@ def ruled_out(sensors: Sensors, variable: Variable, seen: Range) -> Array:
     amount = not variable.log and 0 <= low <= ABOUT_ZERO * width
     floor = -BELOW_ZERO * width if amount and low == 0 else low - width
     least, most = variable.restore(np.array([floor, high + width * (AMOUNT_WIDTHS if amount else 1)]))
-    least, most = max(least, lower - BELOW_ZERO * width), min(most, upper + BELOW_ZERO * width)
+    least, most = max(least, lower - ABOUT_ZERO * width), min(most, upper + ABOUT_ZERO * width)
     allowed = NOISE_ALLOWED * (0 if sensors.noise is None else sensors.noise)
     distance = np.abs(u - np.clip(u, *variable.restore(np.array(seen))))
     coded = like_code(sensors._written) & (distance > CODE_DISTANCE * np.abs(u))
