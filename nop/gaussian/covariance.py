@@ -89,11 +89,12 @@ class SumPrior(Prior):
 
 # %% ../../nbs/gaussian/01_covariance.ipynb #bc8c9f1c
 class Mixing(nn.Module):
-    "With one variable it has no weights. `pace` multiplies them, so that they move faster."
+    "With one variable it has no weights. `pace` multiplies them. Unless `linked`, only the gains count."
 
-    def __init__(self, space: Space, parts: int, pace: float = 1.0) -> None:
+    def __init__(self, space: Space, parts: int, pace: float = 1.0, linked: bool = True) -> None:
         super().__init__()
         self.space, self.parts, self.pace, size = space, parts, pace, space.variables
+        self.linked = linked
         self.free = nn.Parameter(torch.zeros(parts + 1, size, size)) if size > 1 else None
 
     def forward(self, variable: Int[Tensor, "*n"]) -> Float[Tensor, "*n parts variables"]:
@@ -101,6 +102,6 @@ class Mixing(nn.Module):
         if self.free is None:
             return torch.ones((), device=variable.device).expand(*variable.shape, self.parts, 1)
         free = self.pace * (self.free[:-1] + self.free[-1])
-        rows = free.tril(-1).sinh() + torch.eye(self.space.variables, device=free.device)
+        rows = self.linked * free.tril(-1).sinh() + torch.eye(self.space.variables, device=free.device)
         gains = free.diagonal(0, 1, 2).exp() / rows.norm(dim=2)
         return (rows * gains[..., None]).transpose(0, 1)[variable]

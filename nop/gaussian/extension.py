@@ -49,7 +49,7 @@ class Extension(nn.Module):
 
     def __init__(self, space: Space, covariates: int) -> None:
         super().__init__()
-        self.of_mean, self.of_anomalies = LocalParts(space, covariates), LocalParts(space, covariates)
+        self.of_mean, self.of_anomalies = LocalParts(space, covariates), LocalParts(space, covariates, linked=False)
         self.register_buffer("seen", torch.zeros(math.prod(space.shape), dtype=torch.bool))
 
     def fit(self, covariates: Tensor, u: Tensor, known: Tensor, mean: Float[Tensor, " points"], steps: int) -> None:

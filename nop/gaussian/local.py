@@ -37,13 +37,13 @@ class LocalParts(nn.Module):
     rates: Float[Tensor, "parts columns"]
     moments: Float[Tensor, " 2"]  # the values' mean and standard deviation
 
-    def __init__(self, space: Space, covariates: int) -> None:
+    def __init__(self, space: Space, covariates: int, linked: bool = True) -> None:
         super().__init__()
         self.space, self.columns = space, space.embed(torch.zeros(space.dim)).shape[-1]
         size, zeros = self.columns + covariates, partial(torch.zeros, dtype=torch.float64)
         self.stretch, self.shear = nn.Parameter(zeros(PARTS + 1, size)), nn.Parameter(zeros(PARTS + 1, size, size))
         self.loudness, self.trend = nn.Parameter(zeros(PARTS + 1)), nn.Parameter(zeros(space.variables, 1 + covariates))
-        self.mixing = Mixing(space, PARTS + 1)
+        self.mixing = Mixing(space, PARTS + 1, linked=linked)
         self.register_buffer("moments", torch.tensor([0, 1], dtype=torch.float64))
         rates = torch.logspace(0, -math.log10(0.7 * min(space.spacing, 0.1)), PARTS)[:, None].expand(-1, self.columns)
         self.register_buffer("rates", pad(rates, (0, covariates), value=COVARIATE_RATE).double())

@@ -97,8 +97,10 @@ class SeriesPrior(Prior):
         "Each local part's covariance at one time, and then the own error's, with its row of `fading`."
         fields = (m._replace(x=m.x[:, :-1], features=m.features[:, :-1]) for m in (p, q))
         yield from zip(self.rows, starmap(torch.mul, self.first.local(*fields)), strict=False)
-        same = torch.cdist(self.space.embed(p.x), self.space.embed(q.x), math.inf) < ON_A_POINT
-        yield -1, p.features[:, -1:] * q.features[:, -1] * same
+        y, z = (self.space.embed(m.x) for m in (p, q))
+        i, k = (y.sum(1, keepdim=True) - z.sum(1)).abs_().lt_(4 * ON_A_POINT).nonzero().T
+        own = p.features[i, -1] * q.features[k, -1] * ((y[i] - z[k]).abs().amax(1) < ON_A_POINT)
+        yield -1, own.new_zeros(len(y), len(z)).index_put_((i, k), own)
 
     def covariance(self, p: Marginals, q: Marginals) -> Tensor:
         "A fixed network has few places and few lags, so its entries are looked up in a table of those."
@@ -116,11 +118,17 @@ class SeriesPrior(Prior):
             weights = torch.stack([lags**0 if k is None else fading[:, k] for k in rows], 1)
             table = table.flatten(1).addmm(weights, torch.stack(terms).flatten(1)).view_as(table)
             return table[lag[row], i[:, None]].flatten(1).index_select(1, column * len(qs.x) + j)
-        total = self.dynamics.covariance(p.features[:, :shared], p.x[:, -1], q.features[:, :shared], q.x[:, -1])
+        f, g = p.features[:, :shared], q.features[:, :shared]
+        total = self.dynamics.covariance(f, p.x[:, -1], g, q.x[:, -1]) if shared else f @ g.T
         fading = self.fading(s[:, None] - t).movedim(-1, 0)[:, row]
         for k, term in self.terms(p, q):
-            total = (
-                total + term if k is None else total.addcmul(term, fading[k] if len(t) == 1 else fading[k][:, column])
+            total.addcmul_(
+                term,
+                term.new_ones(())
+                if k is None
+                else fading[k]
+                if len(t) == 1
+                else fading[k].gather(1, column.expand_as(term)),
             )
         return total
 

@@ -106,7 +106,7 @@ def with_bounds(plain: Variable, bounds: Any, space: Space, u: Array, has_input:
         return first
     judge, bounded = StandIn(space, u), first if first.bounded else replace(plain, bounds=(0.0, None))
     warps = [replace(bounded, power=power) for power in POWERS]
-    gaps = GAPS if np.isin(bounded.limits, judge.u).any() else GAPS[:1]
+    gaps = GAPS if np.isin(judge.u, bounded.limits).sum() >= LEAST_SHARE * judge.known.sum() else GAPS[:1]
     tried = {
         v: judge.crps(v) for v in (replace(w, gap=g * float(np.nanstd(w.warp(judge.u)))) for w in warps for g in gaps)
     }
