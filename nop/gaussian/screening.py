@@ -128,7 +128,7 @@ def scales(z: Sequence[Tensor], usual: float, times: Tensor | None, past: bool) 
     for k, kept in reversed(list(enumerate([] if times is None or past else (-times.diff() / AROUND).exp().tolist()))):
         after[k] += kept * after[k + 1]
     squares, count = (before + after - own).T
-    return torch.from_numpy(np.sqrt((NU + squares) / (NU + count)))
+    return torch.from_numpy(np.sqrt((NU + squares) / (NU + count) * (1 + 4 * count / (NU + count) ** 2)))
 
 # %% ../../nbs/gaussian/16_screening.ipynb #473b5c08
 def with_noise(readings: Sequence[Readings], noise: Float[Tensor, " times"]) -> list[Readings]:

@@ -92,12 +92,13 @@ class Calibration(nn.Module):
     def forward(self, ratio: Tensor) -> Tensor:
         return torch.from_numpy(np.interp(ratio.log().cpu(), *self.knots.cpu().numpy())).to(ratio).exp()
 
-    def fit(self, errors: Errors) -> None:
+    def fit(self, errors: Errors, patches: bool = False) -> None:
+        "Errors in a few `patches` are worth far fewer than they are. They get few bins, and may only widen the spread."
         (ratio, order), z = errors.ratio.log().sort(), (errors.error / errors.std).abs()
-        count = max(1, min(BINS, len(z) // BIN_SIZE))
+        count = max(1, min(BINS // 4 if patches else BINS, len(z) // BIN_SIZE))
         middles = np.array([float(part.median()) for part in ratio.tensor_split(count)])
         reach = np.array([float(part.quantile(0.95)) for part in z[order].tensor_split(count)])
-        factors = np.log((reach / half_width(0.95)).clip(0.01)) * len(z) / (len(z) + DOUBT)
+        factors = np.log((reach / half_width(0.95)).clip(1 if patches else 0.01)) * len(z) / (len(z) + DOUBT)
         knots = np.stack([middles, isotonic_regression(middles + factors).x - middles])
         self.knots[:] = torch.from_numpy(np.pad(knots, [(0, 0), (0, BINS - count)], "edge"))
         self.usual.fill_(max(0.1, mean_square(z / self(errors.ratio))))

@@ -89,4 +89,5 @@ class GaussianMethod(Method):
     ) -> Output:
         x, solvers = episode.grid.points(inside.device), cast(list[DenseSolver], self.solvers(*episode[:3]))
         found = episode.u.new_tensor([[solver.average(x[region]) for region in inside] for solver in solvers])
-        return Output(*found[None].split(1, -1))
+        mean, std = found[None].split(1, -1)
+        return Output(mean, std.hypot(torch.finfo(mean.dtype).eps * mean))  # no average is known past its rounding

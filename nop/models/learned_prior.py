@@ -216,7 +216,7 @@ def _place_errors(method: LearnedPrior, val: Tasks, history: str | None) -> Iter
 def calibrate(method: LearnedPrior, val: Tasks, progress: bool) -> None:
     if method.calibration is not None:
         errors = _sensor_errors(method, val, progress) if val.given is None else _place_errors(method, val, None)
-        method.calibration.fit(Errors.joined(errors))
+        method.calibration.fit(Errors.joined(errors), val.given is not None)
     elif val.given is None:
         method.inflation.fill_(1)
         method.inflation[:, None] = for_each_count(
@@ -236,4 +236,4 @@ def calibrate_series(method: LearnedPrior, val: Tasks) -> None:
         linked, alone = (list(_place_errors(method, val, history)) for history in ("both", "none"))
     gain = torch.stack(list(map(window_loss, alone))) - torch.stack(list(map(window_loss, linked)))
     method.timing.remembers.fill_(remembers := bool(gain.mean() > LEAST_GAIN))
-    method.timing.calibration.fit(Errors.joined(linked if remembers else alone))
+    method.timing.calibration.fit(Errors.joined(linked if remembers else alone), val.given is not None)
