@@ -6,7 +6,22 @@ website:
       - text: Results
         href: tables/index.md
       - section: Manual
-        contents: manual/*
+        contents:
+          - manual/own_data.ipynb
+          - manual/stations.ipynb
+          - manual/gaps.ipynb
+          - manual/time.ipynb
+          - manual/variables.ipynb
+          - manual/bounds.ipynb
+          - manual/readings.ipynb
+          - manual/knop.ipynb
+          - manual/file_formats.ipynb
+          - manual/notation.ipynb
+          - manual/deviations.ipynb
+          - manual/reproducing.ipynb
+          - manual/speed.ipynb
+          - manual/limits.ipynb
+          - manual/contributing.ipynb
       - section: API reference
         contents:
           - api.ipynb

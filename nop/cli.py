@@ -120,6 +120,12 @@ def _add_fitting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="0 by default")
 
 # %% ../nbs/cli.ipynb #d6296bdc
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", required=True, help="a .nc, .zarr or .csv file")
+    parser.add_argument("--exceeds", type=float, metavar="LEVEL", help="add the probability of a value above it")
+    parser.add_argument("--scheduler", help="compute on the Dask cluster at this address; its workers must see --out")
+
+
 def _add_fit(commands: Any) -> None:
     about = "fit a model to a file of fields or of stations' readings"
     parser = commands.add_parser("fit", help=about, description=about, allow_abbrev=False)
@@ -133,10 +139,9 @@ def _add_fill(commands: Any) -> None:
     about = "fill the gaps in a file, with a spread for each value"
     parser = commands.add_parser("fill", help=about, description=about, allow_abbrev=False)
     parser.set_defaults(call=lambda args: _fit(args, "fill_file"))
-    parser.add_argument("--out", required=True, help="a .nc or .csv file")
+    _add_output(parser)
     _add_fitting(parser)
     parser.add_argument("--model", default="knop", help="a file that `nop fit` wrote; by default knop is fitted here")
-    parser.add_argument("--exceeds", type=float, metavar="LEVEL", help="add the probability of a value above it")
     parser.add_argument("--plot", metavar="FILE", help="draw the first field to a .png, .pdf or .svg file")
 
 # %% ../nbs/cli.ipynb #b2409de2
@@ -181,11 +186,10 @@ def _add_predict(commands: Any) -> None:
     parser = commands.add_parser("predict", help=about, description=about, allow_abbrev=False)
     parser.set_defaults(call=_predict)
     _add_sensors(parser)
-    parser.add_argument("--out", required=True, help="a .nc or .csv file")
+    _add_output(parser)
     parser.add_argument("--times", help="the times to predict: a list with commas, or such as 2024-03-01/2024-03-08/6h")
     parser.add_argument("--history", default="both", help="which other times count: both (the default), past or none")
     parser.add_argument("--outliers", default="drop", help="drop (the default) or keep readings that are grossly wrong")
-    parser.add_argument("--exceeds", type=float, metavar="LEVEL", help="add the probability of a value above it")
     parser.add_argument(
         "--at", metavar="FILE", help="predict at the positions in this CSV file, with its static inputs"
     )
@@ -207,6 +211,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     "Run a command, and return its exit status."
     args = make_parser().parse_args(argv)
     try:
+        if getattr(args, "scheduler", None) and args.call is not _paper:
+            require("dask")
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: print(f"nop: warning: {message}", file=sys.stderr)
             args.call(args)

@@ -7,6 +7,7 @@ __all__ = ['replacing', 'check_writable']
 
 # %% ../../nbs/data/01_atomic.ipynb #6d14ddb9
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -26,7 +27,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield temporary
         temporary.replace(path)
     finally:
-        temporary.unlink(missing_ok=True)
+        shutil.rmtree(temporary) if temporary.is_dir() else temporary.unlink(missing_ok=True)
 
 # %% ../../nbs/data/01_atomic.ipynb #562df213
 def check_writable(path: Path) -> None:

@@ -16,6 +16,7 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
+from ..gaussian.networks import Shared, alike
 from .metrics import moments
 from .tasks import Tasks
 from ..nn.inputs import Output
@@ -80,9 +81,9 @@ class Posterior:
         "As `at`, but where a time does not want a place it may get NaN. Few places are asked at all times at once."
         if (ever := wanted.any(0)).sum() <= max(FEW_PLACES, 2 * wanted.sum() / len(wanted)):
             wanted = wanted.any(1, keepdim=True) & ever
-        patterns, index = np.unique(np.packbits(wanted.numpy(), 1), axis=0, return_inverse=True)
+        patterns = alike(np.packbits(wanted.numpy(), 1), Shared.LAYOUT)
         (mean, std), spread = torch.full([2, *wanted.shape], torch.nan, dtype=torch.float64), True
-        for rows in (torch.from_numpy(np.flatnonzero(index == i)) for i in np.flatnonzero(patterns.any(1))):
+        for rows in (torch.tensor(rows) for rows in patterns if wanted[rows[0]].any()):
             [cells] = wanted[rows[0]].nonzero().T
             mean[rows[:, None], cells], found = self.at(x[cells], [which[i] for i in rows.tolist()])
             std[rows[:, None], cells], spread = 0 if found is None else found, found is not None

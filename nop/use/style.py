@@ -39,6 +39,8 @@ COLOURS = {
     "kriging": "#CCBB44",
     "pod": "#33BBEE",
     "fno-pod": "#004488",
+    "knop-unbounded": "#EE99AA",
+    "shred": "#228833",
     "gpboost": "#EE7733",
     "dineof": "#0077BB",
     "exact": "#555555",

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...learn.metrics import half_width
+from ...learn.variable import Variable, point_scores
 from .cases import Trial
 from ...space.axes import Array
-from ...use.variable import Variable, point_scores
 
 # %% ../../../nbs/paper/real/06_pooled.ipynb #59557163
 LEVELS = {50: "coverage_50", 68: "coverage_68", 80: "coverage_80", 90: "coverage_90", 95: "coverage", 99: "coverage_99"}

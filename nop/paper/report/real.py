@@ -66,7 +66,7 @@ def _heavy_notes(results: Results) -> Iterator[str]:
             FILLERS[m].title: _values(records, "coverage_heavy") for m, records in _by_method(results, key).items()
         }
         if listed := ", ".join(f"{fmean(values):.3f} for {title}" for title, values in found.items() if values):
-            yield f"{SETS[key].title}: where over {SETS[key].heavy:g} {SETS[key].units} is expected, coverage is {listed}."
+            yield f"{SETS[key].title}: coverage where over {SETS[key].heavy:g} is expected is {listed}."
 
 
 def _notes(results: Results) -> list[str]:
@@ -75,7 +75,7 @@ def _notes(results: Results) -> list[str]:
         provenance(results.profile, results.seeds),
         *["± is the standard deviation over seeds."] * (len(results.seeds) > 1),
         "Each peer was run once, with seed 0. A row marked as published was not run here.",
-        "Scores are pooled over all the hidden values. RMSE is of the mean, MAE of the median, coverage of the 95% interval.",
+        "Scores are pooled over the hidden values: RMSE of the mean, MAE of the median, coverage of the 95% interval.",
         "Left out is the share of the readings that were taken for wrong.",
         *_heavy_notes(results),
         "Core-seconds count fitting and predicting, in all of a set's folds and rows, beside another job.",
