@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import torch
-from jaxtyping import Float, Int
+from jaxtyping import Bool, Float, Int
 from torch import Tensor, nn
 
 from ..space.grid import Space
@@ -82,6 +82,10 @@ class SumPrior(Prior):
 
     sizes: tuple[int, ...]
     timeless = 0
+
+    def is_new(self, where: Marginals) -> Bool[Tensor, " n"]:
+        "Which of some places had no training values."
+        return torch.zeros_like(where.mean, dtype=torch.bool)
 
     @abstractmethod
     def local(self, p: Marginals, q: Marginals) -> Iterator[tuple[Tensor, Tensor]]:

@@ -54,8 +54,8 @@ class Extension(nn.Module):
 
     def fit(self, covariates: Tensor, u: Tensor, known: Tensor, mean: Float[Tensor, " points"], steps: int) -> None:
         self.seen = seen_places(known)
-        fit_local(self.of_mean, covariates[:1], mean[None], self.seen[None], steps)
         fit_local(self.of_anomalies, covariates, u - mean, known & self.seen, steps)
+        fit_local(self.of_mean, covariates[:1], mean[None], self.seen[None], steps // 2, like=self.of_anomalies)
 
 # %% ../../nbs/gaussian/09_extension.ipynb #59fb2530
 class ExtendedPrior(SumPrior):
@@ -87,6 +87,9 @@ class ExtendedPrior(SumPrior):
         (w, of_anomalies, passing), (v, of_mean, lasting) = (kriging(parts, x, anchors) for parts in self.parts)
         mean = trend(x) + (v * (known[..., 0] - trend(anchors))).sum(1)
         return torch.column_stack([mean, lasting + passing, (w[:, None] @ known[..., 2:])[:, 0], of_anomalies, of_mean])
+
+    def is_new(self, where: Marginals) -> Tensor:
+        return where.features[:, -2 * self.width :].any(1)
 
     def split(self, where: Marginals) -> list[Marginals]:
         "The places with the kernel's features, and with each remainder's."

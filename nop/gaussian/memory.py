@@ -104,9 +104,9 @@ class Memory(nn.Module):
     def local(self) -> Fading:
         return Fading.of(self.fading[:-1] + self.fading[-1])
 
-    def own_error(self, nugget: Float[Tensor, " n"]) -> tuple[Float[Tensor, " n"], Float[Tensor, " n"]]:
-        "The variance that lasts, and the variance that does not."
-        nugget, share = nugget * (2 * self.gains[-1]).exp(), MOST_LASTING * self.lasting.sigmoid()
+    def own_error(self, nugget: Float[Tensor, " n"], new: Tensor | bool = False) -> tuple[Tensor, Tensor]:
+        "The variance that lasts, and the variance that does not. The gain says nothing of a `new` place."
+        nugget, share = nugget * (2 * self.gains[-1] * (new == 0)).exp(), MOST_LASTING * self.lasting.sigmoid()
         lasting = share * nugget + FIRST_FLOOR * self.variance * (2 * self.floor).exp()
         return lasting, (1 - share) * nugget + (1 - MOST_LASTING) * lasting
 

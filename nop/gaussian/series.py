@@ -89,7 +89,7 @@ class SeriesPrior(Prior):
 
     def at(self, x: Tensor) -> Marginals:
         p = self.fields_at(x)[0]
-        lasting, white = self.memory.own_error(p.nugget)
+        lasting, white = self.memory.own_error(p.nugget, self.first.is_new(p))
         features = torch.column_stack([p.features * self.gains, lasting.sqrt()])
         return Marginals(with_time(p.x, x[:, -1]), torch.zeros_like(p.mean), features, white)
 

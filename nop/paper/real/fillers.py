@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 import torch
 import xarray as xr
+from scipy.ndimage import distance_transform_edt
 from scipy.spatial import KDTree
 
 from ...data.fields import Fields
@@ -104,6 +105,8 @@ def kriging(x: Array, u: Array, queries: Array, seed: int) -> tuple[Array, Array
     from pykrige import OrdinaryKriging
 
     rng, found = np.random.default_rng(seed), np.empty((2, len(queries)))
+    if not np.ptp(u):  # a dry day has no variogram
+        return np.full(len(queries), u[0]), np.zeros(len(queries))
     some = rng.permutation(len(x))[:SAMPLE]
     fitted = OrdinaryKriging(*x[some].T, u[some], "exponential", nlags=LAGS, weight=True)
     variogram = dict(zip(("psill", "range", "nugget"), fitted.variogram_model_parameters, strict=True))
@@ -125,7 +128,9 @@ def dineof(case: Case, seed: int) -> Guesses:
     vectors = min(len(fields) - 1, 11)
     with contextlib.redirect_stdout(io.StringIO()):
         filled = run_2D(images, images[0].copy(data=fields.inside), nev=vectors - 6, ncv=vectors, seed=seed)
-    yield trial, Guess(filled.transpose(*images.dims).reindex_like(images).values)
+    mean = filled.transpose(*images.dims).reindex_like(images).values
+    nearest = distance_transform_edt(np.isnan(mean).any(0), return_distances=False, return_indices=True)
+    yield trial, Guess(mean[:, *nearest])
 
 # %% ../../../nbs/paper/real/07_fillers.ipynb #f6b554bd
 SHRED_LAGS = 24
