@@ -822,6 +822,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                     'nop.learn.training.train_epoch': ('learn/training.html#train_epoch', 'nop/learn/training.py'),
                                     'nop.learn.training.validate': ('learn/training.html#validate', 'nop/learn/training.py')},
             'nop.learn.variable': { 'nop.learn.variable.Variable': ('learn/variable.html#variable', 'nop/learn/variable.py'),
+                                    'nop.learn.variable.Variable.bent': ('learn/variable.html#variable.bent', 'nop/learn/variable.py'),
                                     'nop.learn.variable.Variable.bounded': ( 'learn/variable.html#variable.bounded',
                                                                              'nop/learn/variable.py'),
                                     'nop.learn.variable.Variable.exceeds': ( 'learn/variable.html#variable.exceeds',

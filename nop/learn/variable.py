@@ -8,12 +8,13 @@ __all__ = ['Bounds', 'NODES', 'QUANTILES', 'Variable', 'point_scores', 'scores_o
 # %% ../../nbs/learn/13_variable.ipynb #d69eaf3b
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 import torch
 from scipy.special import softmax
 from torch import Tensor
-from torch.special import log_ndtr, ndtr, ndtri
+from torch.special import log_ndtr, ndtr
 
 from .metrics import gaussian_crps, half_width, moments, task_scores
 from .tasks import Scale
@@ -84,11 +85,20 @@ class Variable:
             return self.restore(mean), std
         if self.log:
             return (mean := np.exp(mean + std**2 / 2)), mean * np.sqrt(np.expm1(std**2))
-        median, first, second = self.restore(mean), np.zeros_like(mean), np.zeros_like(mean)
+        median, spread, bent = self.restore(mean), std.copy(), self.bent(mean, std)
+        mean, std, middle, first, second = mean[bent], std[bent], median[bent], 0.0, 0.0
         for node, weight in zip(NODES, softmax(-(NODES**2) / 2), strict=True):
-            offset = self.restore(mean + node * std) - median
+            offset = self.restore(mean + node * std) - middle
             first, second = first + weight * offset, second + weight * offset**2
-        return np.clip(median + first, *self.limits), np.sqrt(np.maximum(second - first**2, 0))
+        median[bent], spread[bent] = np.clip(middle + first, *self.limits), np.sqrt(np.maximum(second - first**2, 0))
+        return median, spread
+
+    def bent(self, mean: Array, std: Array) -> Array:
+        "Which Gaussians the bounds change. With one bound and no power, those far from it are only shifted."
+        if not self.bounded:
+            return np.zeros(mean.shape, bool)
+        inward = mean if self.bounds[1] is None else -mean
+        return ~np.isnan(mean) if self.power != 1 or None not in self.bounds else inward < NODES[-1] * std
 
     def exceeds(self, mean: Array, std: Array, level: float) -> Array:
         "The probability of a value above `level`."
@@ -119,18 +129,21 @@ def point_scores(variable: Variable, mean: Array, std: Array | None, truth: Arra
     found["nll"] = np.where(truth <= low, -log_ndtr(z).numpy(), np.where(truth >= high, -log_ndtr(-z).numpy(), nll))
     lower, upper = variable.restore(mean - reach), variable.restore(mean + reach)
     found |= {"coverage": 1.0 * ((lower <= truth) & (truth <= upper)), "width": upper - lower}
-    if not (variable.log or variable.bounded):
-        return found | {"crps": gaussian_crps(torch.from_numpy(found["error"]), torch.from_numpy(std)).numpy()}
     if variable.log:
         s, centre = torch.from_numpy(std), found["error"] + truth
         return found | {
             "crps": truth * (2 * ndtr(z) - 1).numpy() - 2 * centre * (ndtr(z - s) + ndtr(s / 2**0.5) - 1).numpy()
         }
-    levels, found["crps"] = (torch.arange(QUANTILES) + 0.5) / QUANTILES, np.zeros_like(mean)
-    for level, node in zip(levels.tolist(), ndtri(levels).tolist(), strict=True):
-        miss = variable.restore(mean + node * std) - truth
-        found["crps"] += 2 * miss * ((miss > 0) - level) / QUANTILES
-    return found
+    crps, bent = (
+        gaussian_crps(torch.from_numpy(found["median"]), torch.from_numpy(std)).numpy(),
+        variable.bent(mean, std),
+    )
+    (mean, std, truth), total = (values[bent] for values in (mean, std, truth)), 0.0
+    for level in ((np.arange(QUANTILES) + 0.5) / QUANTILES).tolist():
+        miss = variable.restore(mean + NormalDist().inv_cdf(level) * std) - truth
+        total += 2 * miss * ((miss > 0) - level) / QUANTILES
+    crps[bent] = total
+    return found | {"crps": crps}
 
 # %% ../../nbs/learn/13_variable.ipynb #9086e9c7
 def scores_of(variable: Variable, output: Output, u: Tensor, targets: Tensor, scale: Scale) -> dict[str, Tensor]:
