@@ -79,7 +79,7 @@ class Posterior:
 
     def where(self, x: Tensor, which: Sequence[int], wanted: Bool[Tensor, "times n"]) -> tuple[Tensor, Tensor | None]:
         "As `at`, but where a time does not want a place it may get NaN. Few places are asked at all times at once."
-        if (ever := wanted.any(0)).sum() <= max(FEW_PLACES, 2 * wanted.sum() / len(wanted)):
+        if int((ever := wanted.any(0)).sum()) <= max(FEW_PLACES, 2 * int(wanted.sum()) / len(wanted)):
             wanted = wanted.any(1, keepdim=True) & ever
         patterns = alike(np.packbits(wanted.numpy(), 1), Shared.LAYOUT)
         (mean, std), spread = torch.full([2, *wanted.shape], torch.nan, dtype=torch.float64), True

@@ -38,6 +38,7 @@ class Method(nn.Module):
 
     config: Any
     criterion = "rmse"  # the validation score that chooses the checkpoint
+    extends = False  # whether, on scattered points, it reaches places with no values, and takes covariates
     any_count = False  # whether it is right for numbers of sensors that it was not trained on
 
     @classmethod

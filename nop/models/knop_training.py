@@ -45,7 +45,7 @@ def _lag_one(climate: Tensor, u: Float[Tensor, "tasks points"], tasks: Tasks) ->
 
 
 class Knop(KnopPrior):
-    criterion = "log_rmse"
+    criterion, extends = "log_rmse", True
 
     @classmethod
     def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -101,7 +101,7 @@ class LearnedPrior(GaussianMethod):
             return Prepared(question, *self.separately(question), self.calibration)
         prior, calibration, limit = self.series(question), self.timing.calibration, self.config.dense_limit
         history = question.history if self.timing.remembers else "none"
-        question, times = question._replace(readings=prior.anomalies(question.readings)), question.times.numpy()
+        question, times = question._replace(readings=prior.anomalies(question.readings)), prior.times.numpy()
         windows = partial(Windows, times, history=history, reach=self.config.window, dense_limit=limit)
         return Prepared(
             question,

@@ -49,8 +49,8 @@ def _sizes(chunks: Any, dims: Sequence[str], shape: Sequence[int]) -> list[int]:
 def lazily(whole: Any, exceeds: float | None, chunks: Any, time_dim: str) -> Arrays:
     "One variable's `Prediction` as Dask arrays. `time_dim` is empty if it has no times."
     try:
-        import dask
         import dask.array
+        from dask.delayed import delayed
     except ImportError:
         raise ImportError('chunks needs Dask. Run: pip install "neural-operator-processes[dask]"') from None
     places, _, _, turn = whole._outcome.query
@@ -59,7 +59,7 @@ def lazily(whole: Any, exceeds: float | None, chunks: Any, time_dim: str) -> Arr
     sizes = dask.array.core.normalize_chunks(
         (len(about), *_sizes(chunks, (time_dim, *places.dims), shape)), (len(about), *shape)
     )
-    given = dask.delayed(whole, name=f"{name}-model", traverse=False)
+    given = delayed(whole, name=f"{name}-model", traverse=False)
     stacked = dask.array.map_blocks(_stacked, given, exceeds, name=name, chunks=sizes, meta=np.empty([0] * len(sizes)))
     stacked = stacked.transpose(0, 1, *(2 + i for i in turn)) if turn else stacked
     return {

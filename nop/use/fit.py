@@ -112,7 +112,11 @@ def configure(fields: Fields, frame: Frame, model: str, settings: dict[str, Any]
     budget = as_budget(given.pop("n_sensors", (min(8, math.ceil(most / 4)), most)))
     if cells < 2 or budget[1] >= cells:
         raise ValueError(f"{budget[1]} sensors would leave none of the {cells} cells to predict.")
-    given = {"covariates": True} | given if frame.scattered and model == "knop" and static_inputs(fields) else given
+    given = (
+        {"covariates": True} | given
+        if frame.scattered and method_class(model).extends and static_inputs(fields)
+        else given
+    )
     defaults = method_class(model).defaults(len(fields.inputs), given)
     given |= {} if frame.clock else {"window": 0}
     steps, rank = defaults.pop("steps"), defaults.pop("rank", 32)
@@ -179,7 +183,11 @@ def _untrained(
         np.stack([part.inside for part in fields._each]),
     )
     static = static_inputs(fields)
-    if model == "knop" and len(static) == len(fields.inputs) and (inside.ravel() & ~known_values(fields).any(0)).any():
+    if (
+        method_class(model).extends
+        and len(static) == len(fields.inputs)
+        and (inside.ravel() & ~known_values(fields).any(0)).any()
+    ):
         frame = replace(frame, scattered=True)  # only there can it reach places that were never seen
     config, schedule = configure(training, frame, model, settings)
     ranges = [

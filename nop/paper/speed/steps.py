@@ -89,7 +89,7 @@ def fno_rows(size: Size, device: torch.device, rounds: int) -> Iterator[Row]:
         size.config("fno"),
         torch.ones(1024, 1024, device=device),
     )
-    ours, peer = partial(build, config, episode.grid, 1, 0), partial(peer_fno, config, episode.grid)
+    ours, peer = partial(build, config, episode.grid, 1, 0), partial(peer_fno, config, episode.grid.even)
     precisions = ["fp32", "bf16"] if has_bf16(device) else ["fp32"]
     rivals = {name: stepper(ours(), episode, name) for name in precisions}
     rivals |= {name: stepper(peer(), episode, foreach=name == "foreach") for name in ("loop", "foreach")}
@@ -166,7 +166,7 @@ def time_to_error_row(profile: str, target: float, start: int, device: torch.dev
     tasks, val = (Tasks.of(split, Frame.of(data.train)).to(device) for split in (data.train, data.val))
     makers = {
         "ours": partial(build, run.model_config, tasks.grid, 1, 0),
-        "peer": partial(peer_fno, run.model_config, tasks.grid, pad=True),
+        "peer": partial(peer_fno, run.model_config, tasks.grid.even, pad=True),
     }
     found = {name: shortest_run(make, tasks, val, target, start) for name, make in makers.items()}
     one_epoch = {name: partial(trained, makers[name], tasks, replace(found[name][0], epochs=1)) for name in found}
