@@ -55,13 +55,14 @@ def _joined(groups: Sequence[Array]) -> Array:
 
 
 def timeline(fitted: Fitted, sensors: Sequence[Sensors], times: Any) -> Timeline:
+    sensors = [part._take(np.arange(0)) if part.times is not None and not len(part.times) else part for part in sensors]
     stamps = [part.times for part in sensors if part.times is not None]
     if not stamps and times is None:
         return Timeline(None, None, [np.zeros(len(part), int) for part in sensors], [0], None)
     own = stamps[0] if len(stamps) == 1 else distinct_times(_joined(stamps))[0] if stamps else None
     wanted = own if times is None else as_times(times, "times")
     if wanted is None or not len(wanted):
-        raise ValueError("There are no times to predict: `times` is empty, or the sensors have no rows.")
+        raise ValueError("`times` is empty, so there is nothing to predict.")
     if not stamps and len(wanted) > 1 and any(map(len, sensors)):
         raise ValueError(f"The sensors have no times, but {len(wanted)} times are wanted. Give the sensors `times`.")
     labels, steps = _joined([*stamps, wanted]), _steps(fitted, [*stamps, wanted])
@@ -166,16 +167,19 @@ def at_points(fitted: Fitted, points: Any, a: Any, what: str) -> Query:
     return Query(places, x, fitted.hidden(x, 0.999))
 
 # %% ../../nbs/use/05_asking.ipynb #cd0c3b7d
-def inputs_over(fitted: Fitted, a: Any, coords: Any, times: Array | None) -> tuple[tuple[Axis, ...], Tensor]:
+def inputs_over(fitted: Fitted, a: Any, coords: Any, line: Timeline | None) -> tuple[tuple[Axis, ...], Tensor]:
     "The grid that the model runs on, and its inputs there: one set, or one for each time."
     frame = fitted.frame
     if a is None and fitted.static:
         axes = frame.axes if coords is None else given_axes(coords, frame.axes)
         return axes, fitted.static_on(frame.grid(axes))
-    each = [a] if times is None else [at_time(a, frame.axes, times, 0)]
+    times, order = (None, [0]) if line is None else (line.labels, list(range(line.size)))
+    if line is not None and sorted(line.wanted) == order:  # a plain array follows the times as the user listed them
+        times, order = line.times, np.argsort(line.wanted).tolist()
+    each = [a] if times is None else [at_time(a, frame.axes, times, order[0])]
     whole, first = (list(v.values()) if isinstance(v, Mapping) else [v] for v in (a, each[0]))
     if times is not None and any(map(operator.is_not, whole, first)):
-        each += [at_time(a, frame.axes, times, k) for k in range(1, len(times))]
+        each += [at_time(a, frame.axes, times, k) for k in order[1:]]
     found = [one_task(frame, inputs, coords, fitted.input_units, fitted.places.labels) for inputs in each]
     axes = found[0][0]
     for _, inputs in found:
@@ -192,7 +196,7 @@ def _runs_on(fitted: Fitted, axes: tuple[Axis, ...]) -> bool:
     return fitted.frame.runs_on(axes) and (not large or fitted.frame.is_own(axes))
 
 
-def ask(fitted: Fitted, a: Any, coords: Any, points: Any, times: Array | None) -> tuple[Query, Space, Tensor]:
+def ask(fitted: Fitted, a: Any, coords: Any, points: Any, line: Timeline | None) -> tuple[Query, Space, Tensor]:
     "Where to predict, and the space and the inputs to run the model with."
     if coords is not None and points is not None:
         raise ValueError("Give coords or points, not both.")
@@ -206,7 +210,7 @@ def ask(fitted: Fitted, a: Any, coords: Any, points: Any, times: Array | None) -
             places, brought if isinstance(brought, Mapping) else {} if brought is None else {"a": brought}
         )
         query = Query(places, x, fitted.hidden(x, 0.5))
-    axes, inputs = inputs_over(fitted, None if query and fitted.covariates else a, None if query else coords, times)
+    axes, inputs = inputs_over(fitted, None if query and fitted.covariates else a, None if query else coords, line)
     x = (space := frame.grid(axes)).base.points()
     return (
         query or Query(fitted.places if axes is frame.axes else Places(axes), x, fitted.hidden(x, 0.5)),

@@ -53,7 +53,7 @@ def check(fitted: Fitted, sensors: Sequence[Sensors], a: Any) -> pd.DataFrame:
     if sum(map(len, sensors)) < 2:
         raise ValueError("Checking needs readings of at least two stations.")
     line, table = timeline(fitted, sensors, None), _stations(fitted, sensors)
-    (readings, index), (axes, inputs) = as_readings(fitted, sensors, line), inputs_over(fitted, a, None, line.labels)
+    (readings, index), (axes, inputs) = as_readings(fitted, sensors, line), inputs_over(fitted, a, None, line)
     if (most := max(map(len, index))) > fitted.method.config.dense_limit:
         raise ValueError(
             f"One time has {most:,} readings, and {fitted.method.config.dense_limit:,} can be checked. Take a region."

@@ -229,7 +229,9 @@ def fit(
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.")
     (fields, clock), where = in_order(fields), choose_device(device)
-    val = None if val is None else in_order(val)[0]
+    if val is not None:  # times are of use only if the validation tasks have them too
+        val, own = in_order(val)
+        clock = clock if clock and own and bool(own.calendar) == bool(clock.calendar) else None
     if model in FOR_FEW_TASKS and too_few(fields, val):
         model = FOR_FEW_TASKS[model]
     elif len(fields) < LEAST_TASKS:
@@ -249,8 +251,6 @@ def fit(
     )
     if choosing.grid != tasks.grid:
         raise ValueError("`val` must be on the same grid as `fields`.")
-    if tasks.times is not None and choosing.times is None and method.config.window:
-        raise ValueError("`fields` have times, so `val` needs them too. Or give window=0, to use none.")
     if not (choosing.known.sum(1).max() > 1 and test.known.sum(1).max() > 1 and tasks.known.sum() > 1):
         raise ValueError("There are too few values to hold some out. The last tasks need at least two each.")
     path, key = (

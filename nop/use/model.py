@@ -65,7 +65,7 @@ def _predict(
     method, found = fitted.method, zip(given, fitted.variables, fitted.ranges, strict=True)
     sensors, ruled = zip(*(screened(*each, keep=outliers == "keep") for each in found), strict=True)
     line = timeline(fitted, sensors, times)
-    (query, space, a), (readings, index) = ask(fitted, *where, line.labels), as_readings(fitted, sensors, line)
+    (query, space, a), (readings, index) = ask(fitted, *where, line), as_readings(fitted, sensors, line)
     posterior = method.posterior(question := Question(space, a, readings, line.steps, history, outliers))
     rows = np.concatenate([part.rows for part in sensors])
     strange = np.unique(

@@ -166,11 +166,11 @@ class Prediction:
     def _mean_and_std(self) -> tuple[Array, Array | None]:
         return self._moments(self._whole)
 
-    @property
+    @cached_property
     def mean(self) -> Array:
         return self._mean_and_std[0]
 
-    @property
+    @cached_property
     def std(self) -> Array | None:
         return self._mean_and_std[1]
 
