@@ -4,9 +4,10 @@
 
 # %% auto #0
 __all__ = ['HISTORIES', 'WINDOW_READINGS', 'MOST_WEIGHTS', 'Condition', 'Windows', 'distances_of', 'Sharing', 'SeriesSolver',
-           'SeparateSolver']
+           'own_scale', 'rescaled', 'SeparateSolver']
 
 # %% ../../nbs/gaussian/15_windows.ipynb #f753eec4
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -181,6 +182,16 @@ def _draws(
         read[own] = (draws[:, place[own]] + normal(count, len(white)) * white.sqrt()).T
     return fields, read
 
+# %% ../../nbs/gaussian/15_windows.ipynb #4f3496e6
+def own_scale(scale: Tensor, ratio: Tensor) -> Tensor:
+    return scale.to(ratio).maximum(ratio.clamp(max=1))
+
+
+def rescaled(solver: Solver, scale: Tensor) -> Solver:
+    other = copy.copy(solver)
+    other.inflation = lambda ratio: solver.inflation(ratio) * own_scale(scale, ratio)
+    return other
+
 # %% ../../nbs/gaussian/15_windows.ipynb #d9a22a49
 Condition = Callable[[int, Readings], Solver]  # the solver of a time, by its index, given some readings
 
@@ -190,6 +201,7 @@ class SeparateSolver(Sharing):
     condition: Condition
     readings: Sequence[Readings]
     shared: int
+    scales: Float[Tensor, " times"] | None = None
     last: tuple[int, Solver] | None = None
 
     def solver(self, k: int) -> Solver:
@@ -208,8 +220,13 @@ class SeparateSolver(Sharing):
         mean, std = (x.new_empty(len(which), len(x), dtype=torch.float64) for _ in range(2))
         for group, part, answer in self.answers(x, which, lambda k: self.readings[k].values[:, None]):
             assert self.last is not None  # the solver that gave this answer
-            mean[group, part], std[group, part] = answer.means, answer.std * self.last[1].inflation(answer.ratio)
+            factor = 1 if self.scales is None else own_scale(self.scales[[which[i] for i in group], None], answer.ratio)
+            mean[group, part], std[group, part] = (
+                answer.means,
+                answer.std * self.last[1].inflation(answer.ratio) * factor,
+            )
         return mean, std
 
     def sample(self, x: Tensor, which: Sequence[int], count: int, generator: torch.Generator) -> Tensor:
-        return torch.stack([self.solver(k).sample(x, count, generator) for k in which])
+        solvers = (self.solver(k) if self.scales is None else rescaled(self.solver(k), self.scales[k]) for k in which)
+        return torch.stack([solver.sample(x, count, generator) for solver in solvers])

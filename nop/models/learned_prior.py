@@ -25,7 +25,7 @@ from ..gaussian.screening import left_out, scales, screen, surprises, wrong_read
 from ..gaussian.series import SeriesPrior, with_time
 from ..gaussian.solver import Solver, constant
 from ..gaussian.tiles import solve
-from ..gaussian.windows import Condition, SeparateSolver, SeriesSolver, Windows
+from ..gaussian.windows import Condition, SeparateSolver, SeriesSolver, Windows, rescaled
 from ..learn.calibration import COUNTS, Calibration, Errors, at_count, for_each_count, inflation
 from ..learn.estimates import Posterior, Question
 from ..learn.evaluation import fixed_episodes, predictor
@@ -166,6 +166,8 @@ class Prepared:
             if usual
             else None
         )
+        if self.series is None:
+            return Posterior(SeparateSolver(self.condition, readings, self.shared, factors), None, noise, wrong, drop)
         return Posterior(self.estimates(readings), factors, noise, wrong, drop)
 
 # %% ../../nbs/models/06_learned_prior.ipynb #e01421a1
@@ -176,8 +178,7 @@ def _adapted(condition: Conditioner, readings: Readings, calibration: Calibratio
     [scale] = scales(
         surprises(lambda _, r: condition(r), [readings], Shared.NOTHING), float(calibration.usual), None, False
     )
-    solver.inflation = lambda ratio: float(scale) * calibration(ratio)
-    return solver
+    return rescaled(solver, scale)
 
 # %% ../../nbs/models/06_learned_prior.ipynb #7a869246
 CALIBRATION_TASKS, CALIBRATION_POINTS = 100, 256  # for each count and layout; and of each task
