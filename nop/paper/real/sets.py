@@ -37,6 +37,7 @@ class RealSet(NamedTuple):
     published: tuple[Published, ...] = ()
     version: int = 1
     heavy: float | None = None
+    seeds: int | None = None  # how many are run, if not all: a set of ten folds is ten fits already
 
 # %% ../../../nbs/paper/real/08_sets.ipynb #77ccb3b0
 SETS = {
@@ -62,6 +63,7 @@ SETS = {
         "Data: European Environment Agency, through gstat (Gräler et al. 2016)",
         ("ordinary-kriging",),
         (Published("gstat", "Gräler et al. 2016", {"rmse": "6.05"}),),
+        seeds=2,
     ),
     "pm10_altitude": RealSet(
         "PM10, with altitude",
@@ -69,6 +71,7 @@ SETS = {
         partial(pm10, altitude=True),
         AIR,
         "the same data and folds, with the stations' altitudes as a static input",
+        seeds=2,
     ),
     "alboran": RealSet(
         "Sea temperature",

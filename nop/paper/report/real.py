@@ -74,7 +74,8 @@ def _notes(results: Results) -> list[str]:
     return [
         provenance(results.profile, results.seeds),
         *["± is the standard deviation over seeds."] * (len(results.seeds) > 1),
-        "Each peer was run once, with seed 0. A row marked as published was not run here.",
+        "Each peer was run once, with seed 0, and the column seeds gives each row's count.",
+        "A row marked as published was not run here.",
         "Scores are pooled over the hidden values: RMSE of the mean, MAE of the median, coverage of the 95% interval.",
         "Left out is the share of the readings that were taken for wrong.",
         *_heavy_notes(results),

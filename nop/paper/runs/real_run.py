@@ -6,6 +6,7 @@
 __all__ = ['BENCHMARKS', 'RealRun', 'named_run', 'real_runs']
 
 # %% ../../../nbs/paper/runs/11_real_run.ipynb #6a28e0d7
+import math
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -78,4 +79,7 @@ def named_run(profile: str, benchmark: str, seed: int, id: str, overrides: Mappi
 def real_runs(profile: str, seed: int) -> list[Run]:
     "The runs of the study `real` with one seed. A peer is run with seed 0 alone."
     methods = [(name, model) for name in profile_sets(profile) for model in ("knop", *SETS[name].peers)]
-    return [RealRun(profile, name, seed if model.startswith("knop") else 0, model) for name, model in methods]
+    return [
+        RealRun(profile, name, seed if model.startswith("knop") and seed < (SETS[name].seeds or math.inf) else 0, model)
+        for name, model in methods
+    ]
