@@ -93,7 +93,7 @@ SETS |= {
         BEIJING,
         "a year of hourly values at 36 Beijing stations, with their own gaps and test months. Data: Yi et al. 2016",
         published=tuple(
-            Published(name, "as quoted by Liu et al. 2023", {"mae": mae})
+            Published(name, "as later papers quote it", {"mae": mae})
             for name, mae in {"GRIN": "12.08", "CSDI": "9.51", "PriSTI": "9.03"}.items()
         ),
     ),

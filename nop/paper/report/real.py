@@ -135,7 +135,7 @@ def _draw_errors(ax: Axes, key: str, found: dict[str, list[Record]]) -> None:
     ax.set(
         title=SETS[key].title + f"\n{row}" * (row != "test"),
         xlabel=f"{metric.upper()} ({SETS[key].units})",
-        ylim=(3.5, -0.5),
+        ylim=(4.5, -0.5),
     )
 
 
