@@ -439,6 +439,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                     'nop.gaussian.local.LocalPrior.local': ( 'gaussian/local.html#localprior.local',
                                                                              'nop/gaussian/local.py'),
                                     'nop.gaussian.local._nll': ('gaussian/local.html#_nll', 'nop/gaussian/local.py'),
+                                    'nop.gaussian.local._start_trend': ('gaussian/local.html#_start_trend', 'nop/gaussian/local.py'),
                                     'nop.gaussian.local.fit_local': ('gaussian/local.html#fit_local', 'nop/gaussian/local.py'),
                                     'nop.gaussian.local.local_draws': ('gaussian/local.html#local_draws', 'nop/gaussian/local.py'),
                                     'nop.gaussian.local.neighbourhood': ('gaussian/local.html#neighbourhood', 'nop/gaussian/local.py'),

@@ -18,7 +18,7 @@ import torch
 from jaxtyping import Bool, Float, Int
 from torch import Tensor, nn
 from torch.linalg import solve_triangular
-from torch.nn.functional import pad
+from torch.nn.functional import one_hot, pad
 
 from .covariance import Marginals, Mixing, SumPrior
 from .samples import MOST_EXACT, exact_draws, wave_draws
@@ -111,6 +111,17 @@ def _nll(parts: LocalParts, x: Tensor, y: Tensor) -> Tensor:
     return white.square().mean() / 2 + factor.diag().log().mean()
 
 
+def _start_trend(parts: LocalParts, covariates: Tensor, variable: Tensor, values: Tensor) -> None:
+    "By least squares. The amplitudes then scale with what the trend leaves, which may be far less than the values."
+    design = (
+        one_hot(variable, parts.space.variables)[..., None] * pad(covariates, (1, 0), value=1.0)[:, None]
+    ).flatten(1)
+    slopes = design.pinverse() @ (values := values - parts.moments[0])
+    left = (values - design @ slopes).square().sum() / max(1, len(values) - len(slopes))
+    parts.moments[1] = left.sqrt().clamp(min=0.01 * float(parts.moments[1]))
+    parts.trend.data = slopes.view_as(parts.trend) / parts.moments[1]
+
+
 @torch.enable_grad()
 def fit_local(
     parts: LocalParts,
@@ -126,13 +137,15 @@ def fit_local(
     """
     if like is not None:
         parts.load_state_dict(like.state_dict())
+    generator, points, values = torch.default_generator, parts.space.points(u.device), u[known].double()
+    z, counts = parts.space.embed(points).float().cpu(), known.sum(1).cpu()
+    parts.moments = torch.stack([values.mean(), values.std(correction=0).clamp(min=1e-6)])
+    if like is not None and covariates.shape[-1]:
+        _start_trend(parts, covariates[known].double(), parts.space.variable(points).expand_as(known)[known], values)
     start, stds = (
         {name: weight.detach().clone() for name, weight in parts.named_parameters()},
         PRIOR_STDS if like is None else NEAR_STDS,
     )
-    generator, points, values = torch.default_generator, parts.space.points(u.device), u[known].double()
-    z, counts = parts.space.embed(points).float().cpu(), known.sum(1).cpu()
-    parts.moments = torch.stack([values.mean(), values.std(correction=0).clamp(min=1e-6)])
     optimiser = torch.optim.Adam(parts.requires_grad_().parameters(), betas=(0.9, 0.95), fused=True)
     each_step = 2 if counts.max() > sum(NEIGHBOURHOOD) else min(4, len(u))
     for step in range(steps):
