@@ -19,10 +19,10 @@ NOP_PAPER = "$(BIN)/nop" paper $${PROFILE:+--profile="$$PROFILE"} $${SEEDS:+--se
 	$${JOBS:+--jobs="$$JOBS"} $${SCHEDULER:+--scheduler="$$SCHEDULER"} $(if $(filter 1,$(FRESH)),--fresh)
 PAPER_EXTRA = $(VENV)/.has-$(if $(SCHEDULER),dask,paper)
 
-.PHONY: help paper verify pdf test bench lab export docs
+.PHONY: help paper verify pdf test bench lab export pictures docs
 
 help: ## list the targets and their options
-	@sed -n 's/^\([a-z]*\):.*## \(.*\)/\1:\2/p' Makefile | awk -F: '{printf "make %-8s%s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z]*\):.*## \(.*\)/\1:\2/p' Makefile | awk -F: '{printf "make %-10s%s\n", $$1, $$2}'
 	@printf '\nOptions of paper and verify:\n'
 	@printf '  %-27s%s\n' PROFILE=smoke 'smoke, cpu (the default) or paper; for pdf too' \
 		SEEDS=0,1 'instead of the seeds in settings.ini' ONLY=darcy,dnop 'studies, benchmarks and run ids' \
@@ -54,6 +54,9 @@ lab: $(VENV)/.has-lab ## open the notebooks in JupyterLab
 export: $(VENV)/.has-dev ## write nop/ again from the notebooks
 	find nop -name '*.py' -delete
 	"$(BIN)/nbdev-export"
+
+pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in place; ONLY=gaussian,10_knop picks some
+	PATH="$(BIN):$$PATH" JUPYTER_PATH="$(BIN)/../share/jupyter" "$(BIN)/python" nbs/pictures.py --only="$$ONLY"
 
 # nbdev writes its site's configuration among the notebooks, so it gets a copy of them, with the results inside.
 docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
