@@ -101,7 +101,8 @@ def _paint(panel: Any, values: Array, places: Places, across: int, colours: str)
 # %% ../../nbs/use/06_drawing.ipynb #69913efa
 def _across(axes: Sequence[Axis]) -> int:
     upright = [axis.is_latitude or plain_name(axis.name).startswith("depth") for axis in axes]
-    return min((1, 0), key=lambda i: (not axes[i].is_longitude, upright[i], bool(axes[i].dims) and i == 1))
+    level = [(axis.is_longitude, plain_name(axis.name) == "x" and not axis.is_latitude) for axis in axes]
+    return max((1, 0), key=lambda i: (*level[i], not upright[i], not axes[i].dims or i == 0))
 
 
 def _draw_line(result: xr.Dataset, axis: Axis, x: Array, readings: Array, label: str) -> Figure:

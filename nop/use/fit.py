@@ -211,17 +211,29 @@ def fit(
     checkpoint: str | Path | None = None,
     **settings: Any,
 ) -> Model:
-    """Train a model on `fields`. Read its `report`, then call its `predict` with some `Sensors`.
+    """Train a model on `fields`, which are `nop.Fields`. Read its `report`, then call its `predict` or its `fill`.
 
-        model = nop.fit(nop.Fields(u))
-        model.predict(nop.Sensors(x, readings)).plot()
+        x, rng = np.arange(32) / 32, np.random.default_rng(0)
+        waves = np.sin(2 * np.pi * (x + rng.random((60, 1)))) + rng.normal(0, 0.01, (60, 32))
+        model = nop.fit(nop.Fields(waves, coords=[x], periodic=True), epochs=3)
+        print(model.report)
+        model.predict(nop.Sensors([0.1, 0.4, 0.8], [0.59, 0.59, -0.95])).plot()
 
-    `model` is `"knop"`, a classical method (`"pod"`, `"kriging"`), or one of the paper's (`"dnop"`, `"danop"`,
-    `"pnop-he"`, `"panop-he"` and their relatives). `val` holds the tasks to validate and report on; by default they are
-    the last fifth of `fields`. `bounds` is a pair such as `(0, None)`, a dict of them by variable, or `False`; by
-    default they are inferred. `log` models the logarithm of a positive variable. With a `checkpoint` file, the same
-    call goes on from where it was interrupted. The usual `settings` are `n_sensors`, `epochs`, `batch_size`,
-    `learning_rate`, `width` and `modes`; an unknown one is an error that lists them all.
+    `model` names the method:
+
+    - `"knop"` conditions exactly on the sensors, and is the one for gaps, stations and time.
+      With few tasks it becomes `"knop-local"`.
+    - `"pod"` (gappy POD), `"kriging"` and `"fno-pod"` are its baselines.
+    - `"dnop"`, `"danop"` and `"attention"` are the paper's deterministic models.
+    - `"pnop-he"`, `"panop-he"`, `"attention-he"` and `"pnop-m-he"` are its probabilistic ones, with a spread at each
+      point. `"pnop-ho"`, `"panop-ho"`, `"attention-ho"` and `"pnop-m-ho"` have one for all points.
+    - `"fno"`, `"deeponet-flat"`, `"deeponet-attn"` and `"deeponet-film"` read the input `a`, and no sensors.
+
+    `val` holds the tasks to validate and report on; by default they are the last fifth of `fields`. `bounds` is a pair
+    such as `(0, None)`, a dict of them by variable, or `False`; by default they are inferred. `log` models the
+    logarithm of a positive variable. With a `checkpoint` file, the same call goes on from where it was interrupted.
+    The usual `settings` are `n_sensors`, `epochs`, `batch_size`, `learning_rate`, `width` and `modes`; an unknown one
+    is an error that lists them all.
     """
     if not isinstance(fields, Fields) or not isinstance(val, Fields | None):
         raise TypeError("Pass the data as nop.Fields(u, a=a).")

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import torch
 
-from ..data.fields import Fields
+from ..data.fields import Fields, counted
 from ..data.positions import as_positions, axis_names
 from ..data.sensors import Sensors
 from ..gaussian.placement import place, thinned
@@ -146,7 +146,10 @@ def _suggest(
 
 # %% ../../nbs/use/13_model.ipynb #dc6ab100
 class Model:
-    """What `nop.fit` and `nop.load` return. Print its `report`, then call `predict` or `fill`.
+    """What `nop.fit` and `nop.load` return. Its `report` holds its scores on data that the fit held out.
+
+    `predict` rebuilds a field from `nop.Sensors`, and `fill` fills the gaps in `nop.Fields`. `evaluate` scores the
+    model, `check` finds faulty stations, `suggest_sensors` places new ones, and `save` writes it to a file.
 
     `variables` and `inputs` are names. `axes` describe the coordinates, in the order that positions are given in.
     """
@@ -158,11 +161,8 @@ class Model:
         self.name, self.units = ", ".join(self.variables), "" if several else fitted.variables[0].units
 
     def __repr__(self) -> str:
-        places = ", ".join(
-            f"{n} along {dim}" for dim, n in zip(self._fitted.places.dims, self._fitted.places.shape, strict=True)
-        )
         kind, inputs = self._fitted.method.config.model, ", ".join(self.inputs) or "none"
-        return f"Model({kind} for {self.name}; places: {places}; inputs: {inputs})"
+        return f"Model({kind} for {self.name}; places: {counted(self._fitted.places)}; inputs: {inputs})"
 
     def predict(
         self,
@@ -175,17 +175,27 @@ class Model:
         history: str = "both",
         outliers: str = "drop",
     ) -> Prediction:
-        """The whole field, given the sensors: at each of their times, or at `times`, which may lie ahead.
+        """The whole field given some `nop.Sensors`, as a `nop.Prediction`: take its `mean` and `std`, or `plot()` it.
 
-        It is at the training fields' places, on the grid `coords`, or at `points`. `history` says which other times'
-        readings count: `"both"`, `"past"` or `"none"`. Readings that are grossly wrong are left out, with a warning,
-        unless `outliers="keep"`.
+            pred = model.predict(nop.Sensors([0.1, 0.4, 0.8], [0.59, 0.59, -0.95]))
+            pred.mean, pred.std
+
+        `a` holds this task's inputs, if the model was fitted with any. The field is at the training fields' places, on
+        the grid `coords`, or at `points`; and at each of the sensors' times, or at `times`, which may lie ahead.
+        `history` says which other times' readings count: `"both"`, `"past"` or `"none"`. Readings that are grossly
+        wrong are left out, with a warning, unless `outliers="keep"`.
         """
         options = _choice("history", history, HISTORIES), _choice("outliers", outliers, ("drop", "keep"))
         return _predict(self._fitted, _matched(self._fitted, sensors), (a, coords, points), times, *options)
 
     def fill(self, fields: Fields, *, history: str = "both") -> Prediction:
-        "The fields with their gaps filled, and a spread for each filled value. They may be anywhere in the domain."
+        """The fields with their gaps filled, as a `nop.Prediction` whose `mean` and `std` have the shape of `fields.u`.
+
+            holed = np.where((0.3 < x) & (x < 0.6), np.nan, waves[:2])
+            model.fill(nop.Fields(holed, coords=[x], periodic=True)).plot()
+
+        The fields may be anywhere in the model's domain. `history` is that of `predict`.
+        """
         if not isinstance(fields, Fields):
             raise TypeError("Pass the data as nop.Fields(u).")
         return _fill(self._fitted, fields, _choice("history", history, HISTORIES))
@@ -201,6 +211,8 @@ class Model:
         history: str = "none",
     ) -> dict[str, Any]:
         """`rel_l2`, `rmse`, `nll`, `crps`, `coverage` and `width`: means over tasks, on the points with no sensor.
+
+            model.evaluate(nop.Fields(waves[-6:], coords=[x], periodic=True), n_sensors=4)["rmse"]
 
         The sensors are at `positions`, or drawn at random: `n_sensors` of them, or by default as many as in training.
         A deterministic model's `nll`, `coverage` and `width` are `None`. With several variables, each has its own
@@ -233,7 +245,13 @@ class Model:
         return dict.fromkeys(range(len(self.variables)), as_positions(x, self.axes, what))
 
     def check(self, sensors: Sensors, *, a: Any = None) -> pd.DataFrame:
-        "Each station's `bias`, `spread` and `score` against what the others imply, worst first. Sound ones score 1."
+        """Each station's `bias`, `spread` and `score` against what the others imply, worst first. Sound ones score 1.
+
+            readings = waves[:10, ::4] + 0.5 * (x[::4] == 0.25)  # eight stations at ten times; one reads too much
+            model.check(nop.Sensors(np.tile(x[::4], 10), readings.ravel(), times=np.arange(10).repeat(8)))
+
+        Stations are told apart by the sensors' `names`, or else by position. `a` is that of `predict`.
+        """
         found = zip(_matched(self._fitted, sensors), self._fitted.variables, self._fitted.ranges, strict=True)
         kept, ruled = zip(*(screened(*each) for each in found), strict=True)
         warn_of_readings(ruled, np.zeros(0), 0, True)
@@ -250,6 +268,8 @@ class Model:
         target: str | None = None,
     ) -> Array:
         """`(n, d)` positions that lower the total variance most, best first, among `candidates` or the model's places.
+
+            model.suggest_sensors(2, existing=[0.1])
 
         `existing` is `Sensors`, or their positions. With several variables, the new sensors read the one named by
         `reads`, and only `target` matters; by default, all do.
@@ -268,10 +288,16 @@ class Model:
         return _suggest(self._fitted, n, a, sensors, candidates, which[0] or 0, which[1])
 
     def save(self, path: str | Path) -> None:
-        "Write the model as one safetensors file."
+        "Write the model as one safetensors file, which `nop.load` and the shell's `nop predict` read."
         save_model(Path(path), self._fitted, self.report)
 
 # %% ../../nbs/use/13_model.ipynb #2bac6375
 def load(path: str | Path) -> Model:
-    "The model in a file that `Model.save` wrote. Loading runs no code from the file."
+    """The `nop.Model` in a file that its `save` or the shell's `nop fit` wrote.
+
+        model.save("waves.safetensors")
+        model = nop.load("waves.safetensors")
+
+    Loading runs no code from the file.
+    """
     return Model(*load_model(Path(path)))

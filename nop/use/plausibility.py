@@ -31,6 +31,11 @@ def _some(items: Any) -> str:
     return ", ".join(map(str, items[:12])) + ", ..." * (len(items) > 12)
 
 
+def _span(low: float, high: float) -> str:
+    "A range as text. An end that is only a rounding error beside the other is written as 0."
+    return " to ".join(f"{0 if abs(end) < 1e-12 * (high - low) else end:g}" for end in (low, high))
+
+
 def _warn(message: str) -> None:
     warnings.warn(message, stacklevel=5)
 
@@ -41,8 +46,8 @@ def check_inputs(inputs: Mapping[str, Array], seen: Mapping[str, Range]) -> None
         values = inputs[name] if len(inputs) > 1 else next(iter(inputs.values()))
         if far_outside(values, (low, high)).any():
             _warn(
-                f"The input '{name}' runs from {np.nanmin(values):g} to {np.nanmax(values):g}, far outside the "
-                f"{low:g} to {high:g} that the model was trained on. Check its units."
+                f"The input '{name}' runs from {_span(np.nanmin(values), np.nanmax(values))}, far outside the "
+                f"{_span(low, high)} that the model was trained on. Check its units."
             )
 
 # %% ../../nbs/use/04_plausibility.ipynb #f0dac8e9
@@ -81,7 +86,7 @@ def screened(sensors: Sensors, variable: Variable, seen: Range, keep: bool = Fal
     )
     cause = (
         f"{bad.sum()} of {len(bad)} readings are ruled out by the training data, "
-        f"which run from {low:g} to {f'{high:g} {variable.units}'.strip()}: {listed}."
+        f"which run from {f'{_span(low, high)} {variable.units}'.strip()}: {listed}."
     )
     ordinary = ~like_code(sensors._written)
     if not keep and (bad.all() or 2 * (bad & ordinary).sum() > ordinary.sum()):

@@ -16,6 +16,7 @@ import numpy as np
 import torch
 import xarray as xr
 
+from ..data.fields import counted
 from ..data.positions import named_columns
 from ..learn.estimates import Posterior, Question
 from ..learn.variable import Variable
@@ -75,7 +76,12 @@ _TITLES = {"mean": "mean", "std": "standard deviation", "lower": "2.5th percenti
 
 
 class Prediction:
-    """The field given the sensors: `mean`, `std`, `interval()`, `sample()`, `plot()` and `to_xarray()`.
+    """What a model's `predict` and `fill` return: the field's `mean` and `std`, as arrays in the data's units.
+
+        low, high = pred.interval(0.95)
+        pred.quantile(0.9), pred.exceeds(0.5), pred.sample(8), pred.at([0.25, 0.7])
+        pred.to_xarray().to_dataframe().to_csv("field.csv")
+        pred.plot()
 
     `std` is the uncertainty of the field, and `None` for a deterministic model. With `times`, every array has a
     leading axis for them, and `pred[i]` is one time. With several variables, `pred["v"]` is one. `outliers` lists
@@ -112,8 +118,9 @@ class Prediction:
 
     def __repr__(self) -> str:
         names = ", ".join(part._variable.name for part in self._each)
-        times = "" if self.times is None else f" at {len(self.times)} times"
-        return f"Prediction(of {names} on {self._outcome.query.places}{times}; see mean, std, plot() and to_xarray())"
+        places, times = counted(self._outcome.query.places), "" if self.times is None else f"; times: {len(self.times)}"
+        first = f"['{self._each[0]._variable.name}']." if len(self._each) > 1 else ""
+        return f"Prediction(of {names}; places: {places}{times}; see {first}mean, {first}std, plot() and to_xarray())"
 
     @cached_property
     def _each(self) -> list["Prediction"]:
@@ -168,10 +175,12 @@ class Prediction:
 
     @cached_property
     def mean(self) -> Array:
+        "The field's expected value at each place. It is NaN outside the domain."
         return self._mean_and_std[0]
 
     @cached_property
     def std(self) -> Array | None:
+        "The field's standard deviation, without the sensors' noise; `None` for a deterministic model."
         return self._mean_and_std[1]
 
     @property
