@@ -68,7 +68,7 @@ def _training(results: Results) -> Figure:
     for model in ("panop-he", "panop-ho"):
         records = results.of(Cell("", "darcy", model))
         peaks = [max(record.curves["val_kl"]) for record in records]
-        label = f"{name(model)}: a seed's KL peaks at {min(peaks):.3g} to {max(peaks):.3g}"
+        label = f"{name(model)}: KL peaks of {min(peaks):.3g} to {max(peaks):.3g}"
         for ax, curve in ((kl, "val_kl"), (nll, "val_nll")):
             values = np.array([record.curves[curve] for record in records]).T
             epochs = range(1, len(values) + 1)
@@ -77,6 +77,8 @@ def _training(results: Results) -> Figure:
             ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     kl.set(xlabel="epoch", ylabel="validation KL per task", ylim=(0, None))
     nll.set(xlabel="epoch", ylabel="validation NLL per point")
+    kl.plot([], color="0.4", lw=2.2, label="the mean over seeds")
+    kl.plot([], color="0.4", lw=0.6, label="one seed")
     add_legend(kl)
     return figure
 
@@ -85,7 +87,7 @@ def _heat_map(results: Results) -> Figure:
     import seaborn as sns  # slow to import, and no other figure needs it
 
     rows = [cell._asdict() | {"value": fmean(results.values(cell))} for cell in cells("train_eval_heatmap_prob")]
-    figure, table, order = Figure((9.5, 6.2)), pd.DataFrame(rows), list(LAYOUT_ORDER)
+    figure, table, order = Figure((10.4, 6.2)), pd.DataFrame(rows), list(LAYOUT_ORDER)
     for axes, benchmark in zip(figure.subplots(3, 4, sharex=True, sharey=True), PDES, strict=True):
         part = table[table.benchmark == benchmark]
         norm = LogNorm(part.value.min(), part.value.max())
@@ -105,6 +107,10 @@ def _heat_map(results: Results) -> Figure:
             ax.set(title=f"{name(model)} on {name(benchmark)}", xlabel="tested on", ylabel="trained on")
             ax.tick_params(rotation=0, length=0)
             ax.label_outer()
+        bar = figure.colorbar(axes[0].collections[0], ax=axes, label=METRICS["rel_l2"][0], aspect=12, pad=0.015)
+        marks = np.geomspace(part.value.min(), part.value.max(), 3).tolist()
+        bar.set_ticks(marks, labels=[f"{mark:.2g}" for mark in marks])
+        bar.minorticks_off()
     return figure
 
 # %% ../../../nbs/paper/report/14_figures.ipynb #196f3e67
@@ -116,7 +122,13 @@ def _trunks(results: Results) -> Figure:
             for cell in (cell for cell in found if (cell.benchmark, cell.metric) == (benchmark, metric)):
                 values, model = results.values(cell), cell.run(results.profile, 0).model
                 ax.bar(name(cell.trunk), fmean(values), 0.65, color=colour(model))
-                ax.plot([name(cell.trunk)] * len(values), values, ".", color=TRUTH)
+                ax.plot(
+                    [name(cell.trunk)] * len(values),
+                    values,
+                    ".",
+                    color=TRUTH,
+                    label="one seed; a bar and its number are the mean",
+                )
                 ax.annotate(
                     f"{fmean(values):.3g}",
                     (name(cell.trunk), max(values)),
@@ -125,6 +137,7 @@ def _trunks(results: Results) -> Figure:
                     ha="center",
                 )
             ax.set(title=name(benchmark) * (metric == "rel_l2"), ymargin=0.15)
+    add_legend(*figure.axes)
     return figure
 
 # %% ../../../nbs/paper/report/14_figures.ipynb #85d36140
