@@ -7,11 +7,9 @@ __all__ = ['TOGETHER', 'LEAST_TIMES', 'MOST_READINGS', 'COMMON', 'LEAST_PRESENT'
            'Network', 'network_of']
 
 # %% ../../nbs/gaussian/14_networks.ipynb #ddddf909
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -19,6 +17,7 @@ import torch
 from torch import Tensor
 from torch.linalg import solve_triangular
 
+from .series import row_keys
 from .solver import Answer, DenseSolver, Solver
 from ..space.axes import Array
 from ..space.readings import Readings
@@ -33,7 +32,7 @@ class Shared(IntEnum):
 def keys_of(layout: Readings) -> Array:
     "A number for each reading, which tells its place and its noise."
     columns = [*layout.x.double().cpu().numpy().T, *([] if layout.noise is None else [layout.noise.cpu().numpy()])]
-    return reduce(lambda key, column: key * math.pi + column, columns)
+    return row_keys(columns)
 
 
 def alike(keys: Iterable[Array], shared: int) -> list[list[int]]:
@@ -43,7 +42,18 @@ def alike(keys: Iterable[Array], shared: int) -> list[list[int]]:
         groups[each.tobytes() if shared else i].append(i)
     return list(groups.values())
 
+# %% ../../nbs/gaussian/14_networks.ipynb #bfe285b1
+def _with_every_reading(solver: DenseSolver, x: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    "At the queries: the prior's mean, the variance after and before the readings, and W."
+    asked = map(solver.ask, solver.chunks(x))
+    parts = [(q.prior.mean, q.variance, q.prior.variance + q.prior.nugget, q.gain.mT) for q in asked]
+    mean, least, before, gain = map(torch.cat, zip(*parts, strict=True))
+    return mean, least, before, solve_triangular(solver.factor.mT, gain.mT, upper=True).contiguous()
+
 # %% ../../nbs/gaussian/14_networks.ipynb #94f23ec7
+TOGETHER = 128  # times in one matrix product: enough to make it efficient, and few enough to bound the memory
+
+
 class Network:
     "`slots` has, for each time that it serves, its readings' indices in the solver's."
 
@@ -66,20 +76,10 @@ class Network:
 
     def answers(self, x: Tensor, values: Callable[[int], Tensor]) -> Iterator[tuple[list[int], Answer]]:
         "Times that share a spread, with the means of all their columns of `values`."
-        parts = [
-            (q.prior.mean, q.variance, q.prior.variance + q.prior.nugget, q.gain.mT)
-            for q in map(self.solver.ask, self.solver.chunks(x))
-        ]
-        mean, least, before, gain = map(torch.cat, zip(*parts, strict=True))
-        weights, waiting = (
-            solve_triangular(self.solver.factor.mT, gain.mT, upper=True).contiguous(),
-            self.batches(values),
-        )
-        del parts, gain
+        (mean, least, before, weights), waiting = _with_every_reading(self.solver, x), self.batches(values)
         while some := list(islice(waiting, 1 if len(self.slots) < TOGETHER else TOGETHER // 4)):
-            means = (
-                torch.cat([y for *_, y in some], 1).T.matmul(weights).add_(mean).split([y.shape[1] for *_, y in some])
-            )
+            filled = [y for *_, y in some]
+            means = torch.cat(filled, 1).T.matmul(weights).add_(mean).split([y.shape[1] for y in filled])
             for (times, gaps, factor, _), found in zip(some, means, strict=True):
                 lost = solve_triangular(factor, torch.eye(len(gaps)).to(factor), upper=False) @ weights[gaps]
                 variance = least + lost.square_().sum(0)
@@ -95,11 +95,21 @@ class Network:
             yield from ((k, (error, std)) for k, error in zip(times, (precision @ y)[slots].T * variance, strict=True))
 
 # %% ../../nbs/gaussian/14_networks.ipynb #f592662c
-TOGETHER, LEAST_TIMES, MOST_READINGS = 128, 4, 1600
-COMMON, LEAST_PRESENT = 0.02, 0.5  # of the times, that have one of its readings; of its readings, that a time has
-LEAST_NOISE = 1e-8  # of the variance
+LEAST_TIMES = 4  # that a network must serve: its precision costs more than one factor
+MOST_READINGS = 1600  # in a network, whose precision is a dense matrix
+COMMON = 0.02  # of the times: a reading that fewer have would be a gap at nearly all of them
+LEAST_PRESENT = 0.5  # of its readings, at a time: with fewer, the gaps cost more than a new factor
+LEAST_NOISE = 1e-8  # of the variance: below this, Λ keeps under half the digits of double precision
 
 
+def _slots(union: Array, keys: Sequence[Array]) -> dict[int, Tensor]:
+    "For each time with enough readings, all different and all in the sorted `union`: their indices in it."
+    enough = {i: each for i, each in enumerate(keys) if len(each) >= LEAST_PRESENT * len(union)}
+    places = {i: np.searchsorted(union, each).clip(max=len(union) - 1) for i, each in enough.items()}
+    served = {i: at for i, at in places.items() if (union[at] == keys[i]).all() and np.bincount(at).max() == 1}
+    return {i: torch.from_numpy(at) for i, at in served.items()}
+
+# %% ../../nbs/gaussian/14_networks.ipynb #304c776d
 def network_of(
     keys: Sequence[Array], layout: Callable[[int], Readings], solve: Callable[[Readings], Solver]
 ) -> Network | None:
@@ -110,16 +120,7 @@ def network_of(
     union, first = (part[counts >= max(2, COMMON * len(keys))] for part in (union, first))
     if not 0 < len(union) <= MOST_READINGS:
         return None
-    places = {
-        i: np.searchsorted(union, each).clip(max=len(union) - 1)
-        for i, each in enumerate(keys)
-        if len(each) >= LEAST_PRESENT * len(union)
-    }
-    slots = {
-        i: torch.from_numpy(at)
-        for i, at in places.items()
-        if (union[at] == keys[i]).all() and np.bincount(at).max() == 1
-    }
+    slots = _slots(union, keys)
     if len(slots) < LEAST_TIMES:
         return None
     starts = np.cumsum([0, *map(len, keys)])
