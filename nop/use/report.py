@@ -36,6 +36,8 @@ class Report(dict[str, Any]):
     def __str__(self) -> str:
         if all(isinstance(part, dict) for part in self.values()):
             return "\n".join(f"{name}: {Report(part)}" for name, part in self.items())
+        if self.get("values") == 0:
+            return "No values of this variable were held out, so it has no scores."
         (low, high), pod = self["n_sensors"], self["pod_rmse"]
         rival = "" if pod is None else f"{pod:.4g} for tuned gappy POD, "
         lines = [
