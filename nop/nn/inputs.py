@@ -27,7 +27,7 @@ class Context(NamedTuple):
     def readings(self) -> Readings:
         return Readings(self.x, self.u[..., 0], mask=self.mask)
 
-
+# %% ../../nbs/nn/01_inputs.ipynb #0f584cf6
 class Output(NamedTuple):
     "An equal mixture of Gaussians at each point, one for each latent sample. A deterministic model has no `std`."
 

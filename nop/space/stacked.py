@@ -14,9 +14,9 @@ from torch import Tensor
 from .grid import Grid, Space
 
 # %% ../../nbs/space/06_stacked.ipynb #0986c52d
-LAYER = 2.0**-16  # of the box
+LAYER = 2.0**-16  # of the box, between two layers; a power of two, so that its multiples are exact
 
-
+# %% ../../nbs/space/06_stacked.ipynb #d2babb97
 @dataclass(frozen=True)
 class Stacked(Space):
     "The first variable's points, then the second's, and so on."
@@ -71,6 +71,6 @@ class Stacked(Space):
             [self.base.nearest_seen(layer) + v * len(layer) for v, layer in enumerate(seen.chunk(self.variables))]
         )
 
-
+# %% ../../nbs/space/06_stacked.ipynb #709cf232
 def stacked(base: Space, variables: int) -> Space:
     return base if variables == 1 else Stacked(base, variables)

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import splu
 
-from .darcy import MODES, spectrum
+from .darcy import CONTRAST, MODES, spectrum
 from .darcy_hidden import GaussianSource
 from .random_fields import amplitudes, eigenfunctions
 from ..fields import Fields
 from ...space.axes import Array
 
 # %% ../../../nbs/data/equations/08_darcy_mesh.ipynb #6d4b70e1
-CENTRE, RADIUS = 0.42 + 0.55j, 0.12
+CENTRE, RADIUS = 0.42 + 0.55j, 0.12  # of the hole, as x + iy; off the middle, so that the plate has no symmetry
 
 
 def plate_mesh(n: int) -> tuple[Array, Array]:
@@ -76,7 +76,7 @@ def darcy_mesh_tasks(rng: np.random.Generator, tasks: int, n: int) -> Fields:
     mesh = plate(n)
     terms = series_terms(mesh.nodes)
     g, hidden = rng.standard_normal((2, tasks, terms.shape[1])) @ terms.T
-    log_a = (0.75 * g[:, mesh.inner]).astype(np.float32)
+    log_a = (CONTRAST * g[:, mesh.inner]).astype(np.float32)
     u = np.stack([mesh.factor(a).solve(mesh.mass @ (1 + f)) for a, f in zip(log_a, hidden, strict=True)])
     fields = Fields(u.astype(np.float32), a=log_a, points=mesh.nodes[mesh.inner])
     fields._faces = mesh.corners[(mesh.corners >= 0).all(1)]
