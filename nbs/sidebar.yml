@@ -7,14 +7,18 @@ website:
         href: tables/index.md
       - section: Manual
         contents:
+          - manual/method.ipynb
           - manual/own_data.ipynb
+          - manual/simulation.ipynb
           - manual/stations.ipynb
           - manual/gaps.ipynb
           - manual/time.ipynb
           - manual/variables.ipynb
           - manual/bounds.ipynb
           - manual/readings.ipynb
+          - manual/placement.ipynb
           - manual/knop.ipynb
+          - manual/shell.ipynb
           - manual/file_formats.ipynb
           - manual/notation.ipynb
           - manual/deviations.ipynb
