@@ -13,7 +13,7 @@ from torch import Tensor
 from .solver import DenseSolver
 
 # %% ../../nbs/gaussian/10_placement.ipynb #1165b7a1
-MOST_POINTS = 3000  # a larger grid is thinned to this many targets, and as many default candidates
+MOST_POINTS = 3000  # a larger grid is thinned to this many targets, and as many default candidates: a table of 72 MB
 
 
 def thinned(x: Float[Tensor, "n dim"], most: int = MOST_POINTS) -> Float[Tensor, "fewer dim"]:

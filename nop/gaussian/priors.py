@@ -14,7 +14,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from .covariance import Kernel, Marginals, Prior, SumPrior
+from .covariance import LEAST_EXPONENT, Kernel, Marginals, Prior, SumPrior
 from .samples import sample_prior
 from ..space.grid import Space
 
@@ -45,7 +45,7 @@ class PatternPrior(Prior):
 SHAPES: dict[float, Callable[[Tensor], Tensor]] = {
     1.5: lambda r: (1 + 3**0.5 * r) * (-(3**0.5) * r).exp(),
     2.5: lambda r: (1 + 5**0.5 * r + 5 * r**2 / 3) * (-(5**0.5) * r).exp(),
-    math.inf: lambda r: (-(r**2) / 2).clamp(min=-100).exp(),
+    math.inf: lambda r: (-(r**2) / 2).clamp(min=LEAST_EXPONENT).exp(),
 }
 LOG_MIXTURE = torch.arange(-9, 3, 0.75, dtype=torch.float64)  # the values of log g; they give the kernel to 1e-4
 
@@ -101,9 +101,6 @@ class FieldPrior(SumPrior):
     def at(self, x: Tensor) -> Marginals:
         prior = as_marginals(x, self.space.interpolate(self.fields[None], x[None], extrapolate=True)[0])
         return prior._replace(nugget=prior.nugget + self.unseen(prior.x))
-
-    def covariance(self, p: Marginals, q: Marginals) -> Tensor:
-        return self.kernel(p, q)
 
     def draws(self, where: Marginals, count: int, generator: torch.Generator) -> Tensor:
         return sample_prior(self.kernel, where, count, generator)

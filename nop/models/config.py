@@ -110,25 +110,29 @@ class ModelConfig:
 
     def used(self) -> dict[str, Any]:
         "The settings that this variant reads. One that was added after format 1 counts only once it is changed."
-        (family, trunk, _, _), latent = self.variant, self.variant.has_latent
-        reads = {
-            "modes": family != "deeponet",
-            "boundary": family != "deeponet",
-            "heads": trunk in ("attention", "fused"),
-            "lengthscale": trunk in ("setconv", "fused") or latent,
-            "latent_size": latent,
-            "latent_hidden": latent,
-            "floor": latent,
-            "basis": family == "kriging",
-            "rank": trunk == "kriging",
-            "passes": family == "kriging",
-            "seamless": family in ("process", "residual") and self.seamless,
-            "locality": self.has_attention and self.locality,
-            "covariates": self.covariates,
-            "local_steps": self.local_steps != ModelConfig.local_steps,
-            "dense_limit": self.dense_limit != ModelConfig.dense_limit,
-            "window": self.window,
-            "adaptive": self.adaptive,
-            "attends": trunk == "fused" and not self.attends,
-        }
+        reads = _reads(self)
         return {name: value for name, value in asdict(self).items() if reads.get(name, True)}
+
+# %% ../../nbs/models/01_config.ipynb #632c0dfa
+def _reads(config: ModelConfig) -> dict[str, object]:
+    (family, trunk, _, _), latent = config.variant, config.variant.has_latent
+    return {
+        "modes": family != "deeponet",
+        "boundary": family != "deeponet",
+        "heads": trunk in ("attention", "fused"),
+        "lengthscale": trunk in ("setconv", "fused") or latent,
+        "latent_size": latent,
+        "latent_hidden": latent,
+        "floor": latent,
+        "basis": family == "kriging",
+        "rank": trunk == "kriging",
+        "passes": family == "kriging",
+        "seamless": family in ("process", "residual") and config.seamless,
+        "locality": config.has_attention and config.locality,
+        "covariates": config.covariates,
+        "local_steps": config.local_steps != ModelConfig.local_steps,
+        "dense_limit": config.dense_limit != ModelConfig.dense_limit,
+        "window": config.window,
+        "adaptive": config.adaptive,
+        "attends": trunk == "fused" and not config.attends,
+    }

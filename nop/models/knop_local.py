@@ -23,7 +23,7 @@ from .learned_prior import LearnedPrior, calibrate, calibrate_series
 from ..space.grid import Space
 
 # %% ../../nbs/models/12_knop_local.ipynb #4816a2d7
-FEW_VALUES = 2000
+FEW_VALUES = 2000  # with fewer, those that were held out are missed, and a second fit is cheap
 
 
 class LocalKnop(LearnedPrior):

@@ -55,7 +55,7 @@ class Layered(Method):
         sample = self.inner.sampler(*self.layers(grid, a, context))
         return lambda count, generator: _together(sample(count, generator), len(a))
 
-
+# %% ../../nbs/models/14_layered.ipynb #bf677c50
 def _apart(values: Tensor, count: int) -> Tensor:
     return values.unflatten(1, (count, -1)).flatten(0, 1)
 
