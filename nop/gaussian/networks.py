@@ -18,7 +18,7 @@ from torch import Tensor
 from torch.linalg import solve_triangular
 
 from .series import row_keys
-from .solver import Answer, DenseSolver, Solver
+from .solver import Answer, DenseSolver, Errors, Solver
 from ..space.axes import Array
 from ..space.readings import Readings
 
@@ -85,14 +85,15 @@ class Network:
                 variance = least + lost.square_().sum(0)
                 yield times, Answer(found, variance.sqrt(), (variance / before).sqrt())
 
-    def left_out(self, values: Callable[[int], Tensor]) -> Iterator[tuple[int, tuple[Tensor, Tensor]]]:
+    def left_out(self, values: Callable[[int], Tensor]) -> Iterator[tuple[int, Errors]]:
         "As `DenseSolver.left_out`, for each time's one column."
         precision, before = self.solver.precision, self.solver.sensors.variance + self.solver.noise_variance
         for times, gaps, factor, y in self.batches(values):
             slots, lost = self.slots[times[0]], solve_triangular(factor, precision[gaps], upper=False)
             variance = 1 / (precision.diag() - lost.square().sum(0))[slots]
-            std = variance.sqrt() * self.solver.inflation((variance / before[slots]).sqrt())
-            yield from ((k, (error, std)) for k, error in zip(times, (precision @ y)[slots].T * variance, strict=True))
+            ratio, errors = (variance / before[slots]).sqrt(), (precision @ y)[slots].T * variance
+            std = variance.sqrt() * self.solver.inflation(ratio)
+            yield from ((k, Errors(error, std, ratio)) for k, error in zip(times, errors, strict=True))
 
 # %% ../../nbs/gaussian/14_networks.ipynb #f592662c
 LEAST_TIMES = 4  # that a network must serve: its precision costs more than one factor

@@ -19,9 +19,9 @@ from jaxtyping import Float
 from torch import Tensor
 
 from .networks import Shared, alike, keys_of, network_of
-from .solver import DenseSolver
+from .solver import DenseSolver, Errors
 from .tiles import lots
-from .windows import Condition
+from .windows import Condition, Scales
 from ..space.readings import Readings
 
 # %% ../../nbs/gaussian/16_screening.ipynb #d48f9ee1
@@ -35,21 +35,21 @@ def sample_of(readings: Readings) -> Readings:
     return readings.take(lots(readings.x.cpu().numpy()).argsort(stable=True)[:MOST_JUDGED].tolist())
 
 
-def left_out(condition: Condition, readings: Sequence[Readings], shared: int) -> list[tuple[Tensor, Tensor]]:
-    "For each time, the leave-one-out errors and their standard deviations."
+def left_out(condition: Condition, readings: Sequence[Readings], shared: int) -> list[Errors]:
+    "For each time, the leave-one-out errors."
     keys = list(map(keys_of, readings))
     network = network_of(keys, readings.__getitem__, partial(condition, 0)) if shared == Shared.PRIOR else None
     found = dict(network.left_out(lambda k: readings[k].values[:, None])) if network else {}
     rest = [k for k in range(len(readings)) if k not in found]
     for group in ([rest[j] for j in some] for some in alike((keys[k] for k in rest), shared)):
         solver = cast(DenseSolver, condition(group[0], readings[group[0]]))
-        errors, std = solver.left_out(torch.stack([readings[k].values for k in group], 1))
-        found |= {k: (error, std) for k, error in zip(group, errors.T, strict=True)}
+        errors = solver.left_out(torch.stack([readings[k].values for k in group]))
+        found |= {k: errors._replace(error=error) for k, error in zip(group, errors.error, strict=True)}
     return [found[k] for k in range(len(readings))]
 
 
-def surprises(condition: Condition, readings: Sequence[Readings], shared: int) -> list[Tensor]:
-    return [error / std for error, std in left_out(condition, list(map(sample_of, readings)), shared)]
+def surprises(condition: Condition, readings: Sequence[Readings], shared: int) -> list[Errors]:
+    return left_out(condition, list(map(sample_of, readings)), shared)
 
 # %% ../../nbs/gaussian/16_screening.ipynb #8aa216c8
 NORMAL_MEDIAN = 0.6745  # of |z|
@@ -64,15 +64,16 @@ def without(readings: Readings, rows: Sequence[int]) -> Readings:
 
 
 def wrong_readings(condition: Condition, readings: Sequence[Readings], shared: int) -> list[list[int]]:
-    def judge(k: int, given: Readings, z: Tensor) -> list[int]:
+    def judge(k: int, given: Readings, errors: Errors) -> list[int]:
         bar = threshold(count := len(given.values))
-        if count == len(z) and not (z.abs() > bar).any():
+        if count == len(errors.z) and not (errors.z.abs() > bar).any():
             return []
-        solver = condition(k, given)
-        rest = sample_of(without(given, solver.outliers(bar)[: (count + 3) // 5]))
-        errors, std = cast(DenseSolver, condition(k, rest)).left_out(rest.values[:, None])
-        typical = float((errors[:, 0] / std).abs().median().nan_to_num()) / NORMAL_MEDIAN
-        return solver.outliers(bar * max(1, typical))
+        if not (suspects := (solver := condition(k, given)).outliers(bar)):
+            return []
+        rest = sample_of(without(given, suspects[: (count + 3) // 5]))
+        z = cast(DenseSolver, condition(k, rest)).left_out(rest.values).z
+        typical = float(z.abs().median().nan_to_num()) / NORMAL_MEDIAN
+        return solver.outliers(bar * typical) if typical > 1 else suspects
 
     return list(map(judge, range(len(readings)), readings, surprises(condition, readings, shared)))
 
@@ -118,17 +119,18 @@ def mean_square(z: Tensor) -> float:
     return float(z.square().clamp(max=MOST_SURPRISE**2).mean().nan_to_num())
 
 
-def scales(z: Sequence[Tensor], usual: float, times: Tensor | None, past: bool) -> Float[Tensor, " times"]:
+def scales(errors: Sequence[Errors], usual: float, times: Tensor | None = None, past: bool = False) -> Scales:
     "Without `times`, each stands alone."
-    counts = np.array([min(len(each), MOST_COUNTED) for each in z], float)
-    own = np.stack([counts * np.array(list(map(mean_square, z))) / usual, counts], 1)
+    own = np.array([(mean_square(e.z) / usual, float(e.ratio.median().log().nan_to_num()), 1) for e in errors])
+    own *= [[min(len(e.ratio), MOST_COUNTED)] for e in errors]
     before, after = own.copy(), own.copy()
     for k, kept in enumerate([] if times is None else (-times.diff() / AROUND).exp().tolist()):
         before[k + 1] += kept * before[k]
     for k, kept in reversed(list(enumerate([] if times is None or past else (-times.diff() / AROUND).exp().tolist()))):
         after[k] += kept * after[k + 1]
-    squares, count = (before + after - own).T
-    return torch.from_numpy(np.sqrt((NU + squares) / (NU + count) * (1 + 4 * count / (NU + count) ** 2)))
+    squares, logs, count = torch.from_numpy(before + after - own).T
+    scale = ((NU + squares) / (NU + count) * (1 + 4 * count / (NU + count) ** 2)).sqrt()
+    return Scales(scale, (logs / count).exp().where(scale < 1, math.inf))
 
 # %% ../../nbs/gaussian/16_screening.ipynb #473b5c08
 def with_noise(readings: Sequence[Readings], noise: Float[Tensor, " times"]) -> list[Readings]:

@@ -4,11 +4,11 @@
 
 # %% auto #0
 __all__ = ['Inflation', 'UNCALIBRATED', 'MOST_PLACES', 'ROUNDING', 'CHUNK', 'LEAST_QUERIES', 'MOST_OUTLIERS', 'Answer',
-           'constant', 'corrected', 'Solver', 'Asked', 'Conditioned', 'DenseSolver']
+           'constant', 'Errors', 'corrected', 'Solver', 'Asked', 'Conditioned', 'DenseSolver']
 
 # %% ../../nbs/gaussian/06_solver.ipynb #399c8d44
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,6 +37,29 @@ def constant(factor: float) -> Inflation:
 
 
 UNCALIBRATED = constant(1.0)
+
+# %% ../../nbs/gaussian/06_solver.ipynb #198a4032
+class Errors(NamedTuple):
+    "Some errors, each with its `Answer`'s spread and ratio."
+
+    error: Float[Tensor, " n"]
+    std: Float[Tensor, " n"]
+    ratio: Float[Tensor, " n"]
+
+    @classmethod
+    def of(cls, answer: Answer, truth: Float[Tensor, " n"]) -> "Errors":
+        return cls(truth - answer.means[0], answer.std, answer.ratio)
+
+    @classmethod
+    def joined(cls, parts: Iterable["Errors"]) -> "Errors":
+        return cls(*(torch.cat(part).cpu() for part in zip(*parts, strict=True)))
+
+    @property
+    def z(self) -> Float[Tensor, " n"]:
+        return self.error / self.std
+
+    def inflated(self, inflation: Inflation) -> "Errors":
+        return self._replace(std=self.std * inflation(self.ratio))
 
 # %% ../../nbs/gaussian/06_solver.ipynb #301cbc83
 def corrected(answer: Answer, draws: Float[Tensor, "count n"], inflation: Inflation) -> Float[Tensor, "count n"]:
@@ -177,12 +200,12 @@ class DenseSolver(Conditioned, Solver):
         level = solve_triangular(self.factor.mT, self.level, upper=True)
         return torch.cholesky_inverse(self.factor).addmm_(level, level.T, alpha=-1)
 
-    def left_out(self, values: Float[Tensor, "sensors k"], precision: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        "Each reading minus what the others imply, in each column, and the standard deviation of that."
+    def left_out(self, values: Float[Tensor, "*tasks sensors"], precision: Tensor | None = None) -> Errors:
+        "Each reading minus what the others imply, had the sensors read these values."
         precision = self.precision if precision is None else precision
         variance, before = 1 / precision.diag().clamp(min=1e-300), self.sensors.variance + self.noise_variance
-        errors = precision @ (values - self.sensors.mean[:, None]) * variance[:, None]
-        return errors, variance.sqrt() * self.inflation((variance / before).sqrt())
+        errors = (values - self.sensors.mean) @ precision * variance
+        return Errors(errors, variance.sqrt(), (variance / before).sqrt()).inflated(self.inflation)
 
     def outliers(self, threshold: float) -> list[int]:
         return _outliers(self, threshold)
@@ -194,8 +217,7 @@ MOST_OUTLIERS = 200  # by then the point is made
 def _outliers(solver: DenseSolver, threshold: float) -> list[int]:
     precision, found = solver.precision.clone(), list[int]()
     for _ in range(min(len(precision) - solver.prior.unknown_level, MOST_OUTLIERS)):
-        errors, std = solver.left_out(solver.readings.values[:, None], precision)
-        surprise = errors[:, 0].abs() / std
+        surprise = solver.left_out(solver.readings.values, precision).z.abs()
         surprise[found] = 0
         if surprise.max() <= threshold:
             break

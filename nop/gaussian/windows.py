@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['HISTORIES', 'WINDOW_READINGS', 'LAG_DECIMALS', 'MARGIN', 'PROBES', 'SHIFTS', 'LAG_PARTS', 'MOST_WEIGHTS', 'Condition',
-           'Windows', 'distances_of', 'Sharing', 'SeriesSolver', 'own_scale', 'rescaled', 'SeparateSolver']
+           'Windows', 'distances_of', 'Scales', 'rescaled', 'Sharing', 'SeriesSolver', 'SeparateSolver']
 
 # %% ../../nbs/gaussian/15_windows.ipynb #f753eec4
 import copy
@@ -12,7 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -79,6 +79,24 @@ def distances_of(prior: SeriesPrior, x: Float[Tensor, "n dim+1"], lags: Float[Te
     changes = np.maximum.accumulate([0, *map(change, across)])
     return np.interp([change(moved(some.x.shape[1] - 1, lag)) for lag in lags], changes, [0, *apart])
 
+# %% ../../nbs/gaussian/15_windows.ipynb #56d5b8d7
+class Scales(NamedTuple):
+    "A scale above 1 has an infinite reach."
+
+    scale: Float[Tensor, " times"]
+    reach: Float[Tensor, " times"]
+
+    def on(self, which: Any, ratio: Float[Tensor, " n"]) -> Float[Tensor, "*which n"]:
+        "The factors of one time, or of a list of them."
+        scale, reach = (t[which, None].to(ratio) for t in self)
+        return (reach.sqrt() * ratio.rsqrt()).clamp_(max=1).mul_(scale.log()).exp_()
+
+
+def rescaled(solver: Solver, scales: Scales, k: int) -> Solver:
+    other = copy.copy(solver)
+    other.inflation = lambda ratio: solver.inflation(ratio) * scales.on(k, ratio)
+    return other
+
 # %% ../../nbs/gaussian/15_windows.ipynb #d3e4c695
 MOST_WEIGHTS = 2**24  # of a network's readings for the queries, at a time: 128 MB
 
@@ -87,6 +105,7 @@ class Sharing(ABC):
     "Answers for many times, with as few factors as can be. `shared` says what they have in common."
 
     shared: int
+    scales: Scales | None
 
     @abstractmethod
     def solver(self, k: int) -> Solver: ...
@@ -101,6 +120,9 @@ class Sharing(ABC):
     def asked(self, x: Tensor, k: int | None) -> Tensor:
         "Places as the solver of a time, or that of a layout, takes them."
         return x
+
+    def factors(self, which: Any, ratio: Tensor) -> Tensor | float:
+        return 1.0 if self.scales is None else self.scales.on(which, ratio)
 
     def answers(
         self, x: Tensor, which: Sequence[int], values: Callable[[int], Tensor]
@@ -123,9 +145,14 @@ class SeriesSolver(Sharing):
     "A prior given the `anomalies` at each of its times. It answers for the times with the indices `which`."
 
     def __init__(
-        self, prior: SeriesPrior, anomalies: Sequence[Readings], windows: Windows, inflation: Inflation
+        self,
+        prior: SeriesPrior,
+        anomalies: Sequence[Readings],
+        windows: Windows,
+        inflation: Inflation,
+        scales: Scales | None = None,
     ) -> None:
-        self.prior, self.windows, self.inflation = prior, windows, inflation
+        self.prior, self.windows, self.inflation, self.scales = prior, windows, inflation, scales
         self.anomalies, self.shared = Readings.joined(anomalies), Shared.PRIOR if prior.static else Shared.NOTHING
 
     def solver(self, k: int) -> Solver:
@@ -154,7 +181,8 @@ class SeriesSolver(Sharing):
         std = torch.empty_like(mean := self.prior.means(x, which))
         for group, part, answer in self.answers(x, which, lambda k: self.anomalies.values[self.windows[k], None]):
             mean[group, part] += answer.means
-            std[group, part] = answer.std * self.inflation(answer.ratio)
+            factors = self.factors([which[i] for i in group], answer.ratio)
+            std[group, part] = answer.std * self.inflation(answer.ratio) * factors
         return mean, std
 
     def sample(
@@ -165,8 +193,9 @@ class SeriesSolver(Sharing):
         values = torch.cat([y, y - read], 1)
         for group, part, answer in self.answers(x, which, lambda k: values[self.windows[k]]):
             for i, means in zip(group, answer.means.chunk(len(group)), strict=True):
-                fields[i, :, part] = mean[i, part] + corrected(
-                    answer._replace(means=means), fields[i, :, part], self.inflation
+                draws = corrected(answer._replace(means=means), fields[i, :, part], self.inflation)
+                fields[i, :, part] = (
+                    mean[i, part] + means[0] + self.factors(which[i], answer.ratio) * (draws - means[0])
                 )
         return fields
 
@@ -191,16 +220,6 @@ def _draws(
         read[own] = (draws[:, place[own]] + normal(count, len(white)) * white.sqrt()).T
     return fields, read
 
-# %% ../../nbs/gaussian/15_windows.ipynb #4f3496e6
-def own_scale(scale: Tensor, ratio: Tensor) -> Tensor:
-    return scale.to(ratio).maximum(ratio.clamp(max=1))
-
-
-def rescaled(solver: Solver, scale: Tensor) -> Solver:
-    other = copy.copy(solver)
-    other.inflation = lambda ratio: solver.inflation(ratio) * own_scale(scale, ratio)
-    return other
-
 # %% ../../nbs/gaussian/15_windows.ipynb #d9a22a49
 Condition = Callable[[int, Readings], Solver]  # the solver of a time, by its index, given some readings
 
@@ -210,7 +229,7 @@ class SeparateSolver(Sharing):
     condition: Condition
     readings: Sequence[Readings]
     shared: int
-    scales: Float[Tensor, " times"] | None = None
+    scales: Scales | None = None
     last: tuple[int, Solver] | None = None
 
     def solver(self, k: int) -> Solver:
@@ -229,7 +248,7 @@ class SeparateSolver(Sharing):
         mean, std = (x.new_empty(len(which), len(x), dtype=torch.float64) for _ in range(2))
         for group, part, answer in self.answers(x, which, lambda k: self.readings[k].values[:, None]):
             assert self.last is not None  # the solver that gave this answer
-            factor = 1 if self.scales is None else own_scale(self.scales[[which[i] for i in group], None], answer.ratio)
+            factor = self.factors([which[i] for i in group], answer.ratio)
             mean[group, part], std[group, part] = (
                 answer.means,
                 answer.std * self.last[1].inflation(answer.ratio) * factor,
@@ -237,5 +256,5 @@ class SeparateSolver(Sharing):
         return mean, std
 
     def sample(self, x: Tensor, which: Sequence[int], count: int, generator: torch.Generator) -> Tensor:
-        solvers = (self.solver(k) if self.scales is None else rescaled(self.solver(k), self.scales[k]) for k in which)
+        solvers = (self.solver(k) if self.scales is None else rescaled(self.solver(k), self.scales, k) for k in which)
         return torch.stack([solver.sample(x, count, generator) for solver in solvers])

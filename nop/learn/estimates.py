@@ -56,26 +56,21 @@ FEW_PLACES = 1000
 
 @dataclass
 class Posterior:
-    "Estimates, with each time's factor on their spread, its readings' estimated noise, and those that look wrong."
+    "Estimates, with each time's estimated noise, and its readings that look wrong."
 
     estimates: Estimates
-    scales: Float[Tensor, " times"] | None = None
     noise: Float[Tensor, " times"] | None = None
     wrong: Sequence[Sequence[int]] = ()
     dropped: bool = False
 
     def at(self, x: Float[Tensor, "n dim"], which: Sequence[int]) -> tuple[Tensor, Tensor | None]:
         "The means and the standard deviations, as `(times, n)`."
-        mean, std = self.estimates.at(x, which)
-        return mean, std if std is None or self.scales is None else std.mul_(self.scales[list(which), None].to(std))
+        return self.estimates.at(x, which)
 
     def sample(
         self, x: Tensor, which: Sequence[int], count: int, generator: torch.Generator
     ) -> Float[Tensor, "times count n"]:
-        draws = self.estimates.sample(x, which, count, generator)
-        if self.scales is None:
-            return draws
-        return self.estimates.at(x, which)[0][:, None].lerp(draws, self.scales[list(which), None, None])
+        return self.estimates.sample(x, which, count, generator)
 
     def where(self, x: Tensor, which: Sequence[int], wanted: Bool[Tensor, "times n"]) -> tuple[Tensor, Tensor | None]:
         "As `at`, but where a time does not want a place it may get NaN. Few places are asked at all times at once."

@@ -13,7 +13,7 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor, nn
 
-from ..gaussian.solver import DenseSolver
+from ..gaussian.solver import DenseSolver, Errors
 from .estimates import SAMPLES, GridEstimates, Posterior, Question
 from .losses import joint_nll, relative_l2
 from .tasks import Episode, Scale, Tasks
@@ -92,8 +92,8 @@ class Method(nn.Module):
 
         return Posterior(GridEstimates(self.config.model, question.space, sampler))
 
-    def left_out(self, question: Question) -> list[tuple[Tensor, Tensor]]:
-        "For each time: each reading minus what the others imply, and the standard deviation of that."
+    def left_out(self, question: Question) -> list[Errors]:
+        "For each time: each reading minus what the others imply."
         raise ValueError(f"'{self.config.model}' has no covariance to check sensors by. Fit 'knop' instead.")
 
     def solver(self, grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> DenseSolver:

@@ -19,8 +19,7 @@ from tqdm.auto import tqdm
 from ..gaussian.local import neighbourhood
 from ..gaussian.memory import Memory
 from ..gaussian.series import SeriesPrior, with_time
-from ..gaussian.solver import DenseSolver
-from .calibration import Errors
+from ..gaussian.solver import DenseSolver, Errors
 from .tasks import Tasks
 from ..space.readings import Readings
 

@@ -18,8 +18,8 @@ from torch import Tensor
 from ..gaussian.networks import Shared
 from ..gaussian.screening import left_out, scales, screen, surprises, wrong_readings
 from ..gaussian.series import SeriesPrior, with_time
-from ..gaussian.solver import DenseSolver, Solver
-from ..gaussian.windows import Condition, SeparateSolver, SeriesSolver, Windows
+from ..gaussian.solver import DenseSolver, Errors, Solver
+from ..gaussian.windows import Condition, Scales, SeparateSolver, SeriesSolver, Windows
 from ..learn.calibration import Calibration
 from ..learn.estimates import Posterior, Question
 from ..learn.method import Method
@@ -49,10 +49,11 @@ class Prepared:
         "One time's readings. Under a prior that never changes, which time that is makes no difference."
         return readings._replace(x=with_time(readings.x[:, :-1], 0.0)) if self.series and self.shared else readings
 
-    def estimates(self, readings: Sequence[Readings]) -> SeparateSolver | SeriesSolver:
+    def estimates(self, readings: Sequence[Readings], factors: Scales | None = None) -> SeparateSolver | SeriesSolver:
         if self.series is None or self.windows is None or self.calibration is None:
-            return SeparateSolver(self.condition, readings, self.shared)
-        return SeriesSolver(self.series, readings, self.windows([len(r.values) for r in readings]), self.calibration)
+            return SeparateSolver(self.condition, readings, self.shared, factors)
+        windows = self.windows([len(r.values) for r in readings])
+        return SeriesSolver(self.series, readings, windows, self.calibration, factors)
 
     def posterior(self, adaptive: bool) -> Posterior:
         _, _, readings, times, history, outliers = self.question
@@ -69,9 +70,7 @@ class Prepared:
             if usual
             else None
         )
-        if self.series is None:
-            return Posterior(SeparateSolver(self.condition, readings, self.shared, factors), None, noise, wrong, drop)
-        return Posterior(self.estimates(readings), factors, noise, wrong, drop)
+        return Posterior(self.estimates(readings, factors), noise, wrong, drop)
 
 # %% ../../nbs/models/04_gaussian_method.ipynb #41140817
 def _averages(solvers: Sequence[DenseSolver], episode: Episode, inside: Bool[Tensor, "regions points"]) -> Output:
@@ -105,7 +104,7 @@ class GaussianMethod(Method):
     def posterior(self, question: Question) -> Posterior:
         return self.prepared(question).posterior(adaptive=False)
 
-    def left_out(self, question: Question) -> list[tuple[Tensor, Tensor]]:
+    def left_out(self, question: Question) -> list[Errors]:
         ready = self.prepared(question)
         return left_out(ready.condition, list(map(ready.alone, ready.question.readings)), ready.shared)
 

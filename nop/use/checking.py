@@ -15,6 +15,7 @@ import torch
 
 from ..data.sensors import Sensors
 from ..gaussian.screening import with_noise
+from ..gaussian.solver import Errors
 from ..learn.estimates import Question
 from ..space.axes import Array
 from ..space.readings import Readings
@@ -40,12 +41,9 @@ def _stations(fitted: Fitted, sensors: Sequence[Sensors]) -> pd.DataFrame:
 def _errors(fitted: Fitted, question: Question, index: Sequence[Array], used: Array) -> tuple[Array, Array]:
     "For each of the readings that are `used`: the modelled value that the others imply, and its z."
     readings = [r.take(torch.from_numpy(used[rows])) for r, rows in zip(question.readings, index, strict=True)]
-    error, std = (
-        torch.cat(part).numpy()
-        for part in zip(*fitted.method.left_out(question._replace(readings=readings)), strict=True)
-    )
+    errors = Errors.joined(fitted.method.left_out(question._replace(readings=readings)))
     (implied, z), order = np.full((2, len(used)), np.nan), np.concatenate([rows[used[rows]] for rows in index])
-    implied[order], z[order] = Readings.joined(readings).values.numpy() - error, error / std
+    implied[order], z[order] = Readings.joined(readings).values.sub(errors.error).numpy(), errors.z.numpy()
     return implied, z
 
 # %% ../../nbs/use/11_checking.ipynb #4eddb957
