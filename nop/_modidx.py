@@ -1002,6 +1002,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'nop.models.knop.KnopPrior.condition': ('models/knop.html#knopprior.condition', 'nop/models/knop.py'),
                                  'nop.models.knop.KnopPrior.kernel': ('models/knop.html#knopprior.kernel', 'nop/models/knop.py'),
                                  'nop.models.knop.KnopPrior.priors': ('models/knop.html#knopprior.priors', 'nop/models/knop.py'),
+                                 'nop.models.knop.KnopPrior.train': ('models/knop.html#knopprior.train', 'nop/models/knop.py'),
                                  'nop.models.knop.KnopWeights': ('models/knop.html#knopweights', 'nop/models/knop.py'),
                                  'nop.models.knop.KnopWeights.__init__': ('models/knop.html#knopweights.__init__', 'nop/models/knop.py'),
                                  'nop.models.knop.KnopWeights.harmonics': ('models/knop.html#knopweights.harmonics', 'nop/models/knop.py'),

@@ -32,7 +32,7 @@ def train_epoch(
     "One pass over the tasks; returns the mean loss."
     first, second = np.random.SeedSequence([seed, epoch]).generate_state(2).tolist()
     sensors, latents = torch.Generator().manual_seed(first), torch.Generator(tasks.u.device).manual_seed(second)
-    budget = method.training_budget(config.n_sensors)
+    budget = method.train().training_budget(config.n_sensors)
     steps = math.ceil(len(tasks) / tasks.images / config.batch_size)
     losses = [
         train_step(method, optimiser, episode, config, (epoch + step / steps) / config.epochs, latents)
@@ -49,6 +49,7 @@ def _with_log(*arguments: Any) -> dict[str, torch.Tensor]:
 @torch.no_grad()
 def validate(method: Method, tasks: Tasks, config: TrainConfig) -> dict[str, float]:
     "The validation errors, and the method's own curves."
+    method.eval()
     generator, terms = torch.Generator().manual_seed(0), list[Terms]()
 
     def predict(episode: Episode) -> Output:
@@ -139,5 +140,5 @@ def train(
         prepared, history = method.before_training(tasks, val), []
         if any(weight.requires_grad for weight in method.parameters()):
             history = _descend(method, *prepared, config, seed, checkpoint, key, progress, halfway)
-        method.after_training(tasks, val, config.n_sensors, progress)
+        method.eval().after_training(tasks, val, config.n_sensors, progress)
     return history

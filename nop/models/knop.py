@@ -11,6 +11,7 @@ __all__ = ['SCALES', 'LOCALISED', 'WAVES', 'FIRST_LONGEST', 'FIRST_SHORTEST', 'F
 import math
 from dataclasses import replace
 from functools import partial
+from typing import Self
 
 import torch
 from jaxtyping import Float, Int
@@ -170,7 +171,7 @@ class KnopPrior(KnopWeights):
         if inputs.shape[-1] or climate is not None or self.training:
             climate = self.climate if climate is None else climate
             fields = _fields_on(self, grid, inputs if inputs.shape[-1] else inputs[:1], climate)
-        else:  # once it is fitted, they never change
+        else:  # they change only in training
             if not (self.kept and self.kept[0] == grid):
                 self.kept = grid, _fields_on(self, grid, inputs[:1], self.climate)
             fields = self.kept[1]
@@ -178,6 +179,10 @@ class KnopPrior(KnopWeights):
         if self.extension and self.extension.seen.any():
             return [ExtendedPrior(f, kernel, self.extension, c) for f, c in zip(fields, covariates, strict=True)]
         return [FieldPrior(grid, f, kernel, partial(interpolation_variance, self.grid, self.curvature)) for f in fields]
+
+    def train(self, mode: bool = True) -> Self:
+        self.kept = None
+        return super().train(mode)
 
     def condition(self, prior: SumPrior, readings: Readings) -> Solver:
         count = len(readings.values)

@@ -167,9 +167,9 @@ class Knop(KnopPrior):
             self.reliance[:, None] = for_each_count(lambda batches: [_best_reliance(self, batches)], val, progress)
         calibrate(self, val, progress)
         if self.timing:  # its matrices are small, so a GPU would only wait
-            _fit_memory(self.cpu(), self.folds, tasks.to(torch.device("cpu")), progress)
+            _fit_memory(self.cpu().eval(), self.folds, tasks.to(torch.device("cpu")), progress)
             calibrate_series(self, val.to(torch.device("cpu")))
-            self.to(tasks.u.device)
+            self.to(tasks.u.device).eval()
         del self.folds
         if self.extension:
             values = tasks.u[..., 0], tasks.known, self.climate[:, 0]
