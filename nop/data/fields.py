@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from .arrays import as_array, check_not_direction, measured
+from .arrays import as_array, check_not_direction, is_large, measured
 from .coordinates import dates_along, point_coords, with_degrees
 from .io.stations import from_frame, is_long
 from .layout import make_places, tasks_first, with_points
@@ -159,6 +159,7 @@ class Fields:
     `coords` is one 1D array for each axis, and `periodic` is one bool, or one for each axis. `points` gives every
     place its own position instead: `(n, d)`, `(rows, columns, d)`, or a table. `inside` says which places belong to
     the domain: booleans, or `True` for all. `times` are the tasks' dates or numbers; by default, a DataArray's dates.
+    A large array in Dask's chunks, as from `xarray.open_mfdataset`, is not read until its tasks are needed.
     """
 
     u: Array
@@ -179,6 +180,14 @@ class Fields:
         times: Any = None,
     ) -> None:
         u, a = from_frame(u, a) if points is None and coords is None and is_long(u) else (u, a)
+        if is_large(u):
+            from nop.data.lazy import LazyFields  # which is built on this class
+
+            self.__class__ = LazyFields
+            vars(self).update(
+                vars(LazyFields.of(u, a, times, coords=coords, periodic=periodic, points=points, inside=inside))
+            )
+            return
         if isinstance(u, Mapping):
             options = {"points": points, "inside": inside, "times": times}
             parts = {name: Fields(values, a, coords, periodic, **options) for name, values in _variables(u).items()}
@@ -187,6 +196,9 @@ class Fields:
             vars(self).update(vars(Fields._of(list(parts.values()))))
             return
         self._hold(u, a, coords, periodic, points, inside)
+        self._date(times)
+
+    def _date(self, times: Any) -> None:
         dated = self._times is not None and (self._times.dtype.kind == "M" or hasattr(self._times[0], "calendar"))
         self.times = self._times if dated and not pd.isna(self._times).any() else None
         if times is not None:

@@ -6,7 +6,7 @@
 __all__ = ['Terms', 'as_context', 'Method']
 
 # %% ../../nbs/learn/05_method.ipynb #99e289d4
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import torch
@@ -72,6 +72,9 @@ class Method(nn.Module):
 
     def absorb(self, tasks: Tasks) -> None:
         "Learn what it can from more tasks, without training."
+
+    def refine(self, blocks: Iterable[Tasks]) -> None:
+        "The same, from tasks that are too many to be held together. A method with no use for them reads none."
 
     def predict(
         self, episode: Episode, generator: torch.Generator, latent: str = "prior-sample", samples: int = SAMPLES

@@ -14,7 +14,7 @@ import torch
 from jaxtyping import Float, Int
 from torch import Tensor
 from torch.nn.functional import pad
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ..gaussian.local import neighbourhood
 from ..gaussian.memory import Memory

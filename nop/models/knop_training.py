@@ -8,7 +8,7 @@ __all__ = ['FOLDS', 'WITH_INPUT', 'NO_INPUT', 'TWO_PASSES', 'CHAIN_WITH_INPUT', 
 
 # %% ../../nbs/models/11_knop_training.ipynb #8973fdba
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -16,8 +16,9 @@ from typing import Any, NamedTuple
 import torch
 from jaxtyping import Float, Int
 from torch import Tensor
+from torch.nn.functional import pad
 
-from ..gaussian.calendar import useful_cycles
+from ..gaussian.calendar import RIDGE, useful_cycles
 from ..gaussian.covariance import SumPrior
 from ..gaussian.memory import lag_one
 from ..gaussian.patterns import completed, curvature, seen_places, statistics
@@ -120,6 +121,20 @@ def _fit_memory(knop: KnopPrior, folds: Folds, tasks: Tasks, progress: bool) -> 
 
     fit_memory(timing.memory, series, tasks, knop.config.window, knop.config.local_steps, progress)
 
+# %% ../../nbs/models/11_knop_training.ipynb #9565d447
+def _refine(knop: KnopPrior, blocks: Iterable[Tasks]) -> None:
+    cycles = knop.calendar.fields if knop.calendar else knop.climate[:, :0]
+    before = torch.cat([knop.climate[:, :1], cycles], 1).T
+    gram, moments = RIDGE * torch.eye(len(before)).double(), torch.zeros_like(before, dtype=torch.float64)
+    for tasks in blocks:
+        h = torch.zeros(len(tasks), cycles.shape[1]) if tasks.times is None else knop.harmonics(tasks.times)
+        design = pad(h.double(), (1, 0), value=1.0)
+        gram += design.T @ design
+        moments.addmm_(design.T, ((tasks.u[..., 0] - design.float() @ before) * tasks.known).double())
+    change, knop.kept = torch.linalg.solve(gram, moments).T.float(), None
+    knop.climate[:, 0] += change[:, 0]
+    cycles += change[:, 1:]
+
 # %% ../../nbs/models/11_knop_training.ipynb #a1d8b30a
 WITH_INPUT: dict[str, Any] = {"rank": 32}  # the decoder and the waves do the work of the weaker patterns
 NO_INPUT: dict[str, Any] = {"steps": 300, "learning_rate": 1e-2, "rank": 256}
@@ -182,3 +197,6 @@ class Knop(KnopPrior):
         self.climate[:, 1] = spread
         if self.extension:
             self.extension.seen = seen_places(tasks.known)
+
+    def refine(self, blocks: Iterable[Tasks]) -> None:
+        _refine(self, blocks)

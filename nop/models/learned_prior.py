@@ -17,7 +17,7 @@ from typing import Any
 import torch
 from jaxtyping import Bool, Float
 from torch import Tensor, nn
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ..gaussian.covariance import SumPrior
 from ..gaussian.memory import Memory

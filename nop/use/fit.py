@@ -10,7 +10,7 @@ __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'split', 'known_value
 import hashlib
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast, get_type_hints
@@ -21,6 +21,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ..data.fields import Fields
+from ..data.lazy import LazyFields, blocks, held
 from ..gaussian.patterns import most_patterns
 from ..learn.bounds import with_bounds
 from ..learn.holdouts import hold_out
@@ -197,6 +198,19 @@ def _untrained(
     method = build(config, frame.space, len(frame.inputs), seed)
     return Fitted(method, schedule, frame, fields._places, variables, ~inside, ranges, *inputs, static)
 
+# %% ../../nbs/use/14_fit.ipynb #a1fbb6b5
+def _in_memory(fields: Fields, progress: bool) -> Fields:
+    if len(some := held(fields)) < len(fields) and progress:
+        tqdm.write(f"Training on {len(some):,} of the {len(fields):,} tasks. For all, load them first.", sys.stderr)
+    return some
+
+
+def _all_tasks(fitted: Fitted, fields: LazyFields, progress: bool) -> Iterator[Tasks]:
+    with tqdm(desc="reading", total=len(fields), unit="task", disable=not progress) as bar:
+        for block in blocks(fields):
+            yield fitted.tasks(block)
+            bar.update(len(block))
+
 # %% ../../nbs/use/14_fit.ipynb #439de429
 def fit(
     fields: Fields,
@@ -240,9 +254,10 @@ def fit(
     check_grid_size(fields.axes)
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.")
-    (fields, clock), where = in_order(fields), choose_device(device)
+    whole, where = fields, choose_device(device)
+    fields, clock = in_order(_in_memory(whole, progress))
     if val is not None:  # times are of use only if the validation tasks have them too
-        val, own = in_order(val)
+        val, own = in_order(held(val))
         clock = clock if clock and own and bool(own.calendar) == bool(clock.calendar) else None
     if model in FOR_FEW_TASKS and too_few(fields, val):
         model = FOR_FEW_TASKS[model]
@@ -257,9 +272,9 @@ def fit(
     fitted = _untrained(
         fields, parts[0], variables, clock, model, {k: v for k, v in settings.items() if v is not None}, int(seed)
     )
-    (tasks, *held), method = map(fitted.tasks, parts), fitted.method
+    (tasks, *others), method = map(fitted.tasks, parts), fitted.method
     tasks, choosing, test = (
-        split_places(tasks, torch.from_numpy(~fitted.missing.ravel()), int(seed)) if by_place else (tasks, *held)
+        split_places(tasks, torch.from_numpy(~fitted.missing.ravel()), int(seed)) if by_place else (tasks, *others)
     )
     if choosing.grid != tasks.grid:
         raise ValueError("`val` must be on the same grid as `fields`.")
@@ -285,4 +300,6 @@ def fit(
     )
     if val is None:
         method.absorb(fitted.tasks(fields))
+    if isinstance(whole, LazyFields):
+        method.refine(_all_tasks(fitted, whole, progress))
     return Model(fitted, report)

@@ -17,7 +17,7 @@ import torch
 from jaxtyping import Bool
 from scipy.stats import t as student
 from torch import Tensor
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ..data.episodes import Placement
 from ..gaussian.patterns import most_patterns
