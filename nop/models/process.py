@@ -81,12 +81,8 @@ class OperatorProcess(Method):
         self.decoder = Decoder(config.width, config.modes, config.layers, dim, config.latent_size * variant.film)
         self.head = Head(variant.head, config.width, config.floor)
         if variant.has_latent:
-            sizes = (
-                dim + sum(circled(config, grid)) + inputs + 2,
-                config.width,
-                config.latent_hidden,
-                config.latent_size,
-            )
+            features = dim + sum(circled(config, grid)) + inputs + 2  # the position, and SetConv's channels
+            sizes = features, config.width, config.latent_hidden, config.latent_size
             self.prior_encoder, self.posterior_encoder = LatentEncoder(*sizes), LatentEncoder(*sizes)
             self.inject = None if variant.film else nn.Linear(config.latent_size, config.width, bias=False)
 

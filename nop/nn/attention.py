@@ -13,7 +13,7 @@ from jaxtyping import Bool, Float
 from torch import Tensor, nn
 from torch.nn.functional import gelu, pad, scaled_dot_product_attention
 
-from .inputs import Context, mlp
+from .inputs import Context, Linear, mlp
 from ..space.grid import Space, on_circles
 
 # %% ../../nbs/nn/05_attention.ipynb #c98c2197
@@ -57,7 +57,7 @@ class QueryAttention(nn.Module):
         super().__init__()
         self.heads = heads
         self.embed_context = mlp(positions + inputs + 1, width, width)
-        self.embed_query = nn.Linear(positions + inputs, width)
+        self.embed_query = Linear(positions + inputs, width)
         self.key = nn.Linear(width, width, bias=False)
         spread = torch.linspace(-1, 1, heads) * (heads > 1)
         self.log_lengthscales = nn.Parameter((locality * 2**spread).log()) if locality else None

@@ -13,7 +13,7 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch.nn.functional import gelu, softplus
 
-from .inputs import mlp
+from .inputs import Linear, mlp
 
 # %% ../../nbs/nn/06_latent.ipynb #d6faa86a
 class Gaussian(NamedTuple):
@@ -40,7 +40,7 @@ class LatentEncoder(nn.Module):
 
     def __init__(self, features: int, width: int, hidden: int, latent: int) -> None:
         super().__init__()
-        self.local = nn.Linear(features, width)
+        self.local = Linear(features, width)
         self.summary = mlp(width, hidden, 2 * latent)
 
     def forward(self, x: Float[Tensor, "batch points dim"], field: Float[Tensor, "batch points channels"]) -> Gaussian:

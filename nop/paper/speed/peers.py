@@ -9,14 +9,15 @@ __all__ = ['NeuralOperatorFNO', 'textbook_fno', 'peer_name', 'peer_fno']
 from importlib.util import find_spec
 from typing import Any
 
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 
 from ...learn.method import Method
 from ...models.config import ModelConfig
 from ...models.table import build, seeded
 from ...nn.inputs import Context, Output
 from ...nn.spectral import PADDED, FourierLayer, TextbookLayer
-from ...space.grid import Grid
+from ...space.grid import Grid, boundary_features
 
 # %% ../../../nbs/paper/speed/04_peers.ipynb #ce7bc6d9
 class NeuralOperatorFNO(Method):
@@ -29,7 +30,7 @@ class NeuralOperatorFNO(Method):
         self.config = config
         self.fno = FNO(
             n_modes=(*[2 * config.modes] * (len(grid.shape) - 1), 2 * config.modes - 2),
-            in_channels=1,
+            in_channels=1 + boundary_features(grid).shape[1] * config.boundary,
             out_channels=1,
             hidden_channels=config.width,
             n_layers=config.layers,
@@ -38,8 +39,19 @@ class NeuralOperatorFNO(Method):
             use_channel_mlp=False,
             domain_padding=(PADDED - 1) / 2 if pad else None,  # on each side
         )
+        self.pairs = nn.ParameterList()
+        for layer in self.fno.fno_blocks.convs:
+            self.pairs.append(torch.view_as_real(layer.weight.tensor.detach()))
+            del layer.weight.tensor
+
+    def state_dict(self, *arguments: Any, **options: Any) -> Any:
+        "Without the settings that the peer puts among its weights."
+        return {name: t for name, t in super().state_dict(*arguments, **options).items() if isinstance(t, Tensor)}
 
     def forward(self, grid: Grid, a: Tensor, context: Context) -> Output:
+        for layer, pairs in zip(self.fno.fno_blocks.convs, self.pairs, strict=True):
+            layer.weight.tensor = torch.view_as_complex(pairs)  # which copies nothing
+        a = torch.cat([a, *[boundary_features(grid, a.device).expand(len(a), -1, -1)] * self.config.boundary], -1)
         return Output(self.fno(a.mT.unflatten(2, grid.shape)).flatten(2).mT[None])
 
 # %% ../../../nbs/paper/speed/04_peers.ipynb #0f6eb006

@@ -28,8 +28,10 @@ class Sizes(NamedTuple):
     side: int  # of the model's grid
     times: int
     sensors: tuple[int, ...]  # at one time
+    crowds: tuple[int, ...]  # of sensors too, with fewer places asked
     sides: tuple[int, ...]  # of the large grids to predict on
     fitted_side: int
+    settings: dict[str, Any]  # of `nop.fit`
 
 
 def smooth_fields(count: int, side: int) -> Array:
@@ -52,7 +54,7 @@ def _network(model: Model, times: int, missing: float) -> Sensors:
     return Sensors((np.c_[i, j][which] + 0.5) / side, smooth_fields(times, side)[when, i[which], j[which]], times=when)
 
 # %% ../../../nbs/paper/speed/07_use.ipynb #b3d3c19d
-def prepared(model: Model, case: str, size: int) -> Callable[[], object]:
+def prepared(model: Model, case: str, size: int, settings: dict[str, Any]) -> Callable[[], object]:
     "The call that is timed."
     if case in ("network", "network with gaps"):
         series = _network(model, size, 0.1 * (case != "network"))
@@ -62,15 +64,16 @@ def prepared(model: Model, case: str, size: int) -> Callable[[], object]:
         return lambda: [model.predict(sensors).std for sensors in times]
     if case == "fit":
         fields = Fields(smooth_fields(40, size))
-        return lambda: fit(fields, progress=False)
-    sensors, axis = _scattered(50 if case == "grid" else size), (np.arange(size) + 0.5) / size
+        return lambda: fit(fields, progress=False, **settings)
+    side = {"grid": size, "crowd": len(model.axes[0].values) // 4}.get(case)
+    sensors, coords = _scattered(50 if case == "grid" else size), [(np.arange(side) + 0.5) / side] * 2 if side else None
     if case == "sample":
         return lambda: model.predict(sensors).sample(1)
-    return lambda: model.predict(sensors, coords=[axis, axis] if case == "grid" else None).std
+    return lambda: model.predict(sensors, coords=coords).std
 
 
-def cost(path: Path, case: str, size: int) -> tuple[float, float]:
-    call, resting = prepared(load(path), case, size), peak_mb(torch.device("cpu"))
+def cost(path: Path, *case: Any) -> tuple[float, float]:
+    call, resting = prepared(load(path), *case), peak_mb(torch.device("cpu"))
     with warnings.catch_warnings(action="ignore"):
         return seconds(call), peak_mb(torch.device("cpu")) - resting
 
@@ -84,12 +87,13 @@ def use_rows(sizes: Sizes) -> Iterator[dict[str, Any]]:
         ("network with gaps", sizes.times, "times, with a tenth of the readings missing"),
         ("sample", few, "sensors at one time: one sample"),
         *(("sensors", count, "sensors at one time: the mean and the spread") for count in sizes.sensors),
+        *(("crowd", count, f"sensors at one time, on {(sizes.side // 4) ** 2:,} cells") for count in sizes.crowds),
         *(("grid", side, "cells on each side of the grid to predict on, with 50 sensors") for side in sizes.sides),
         ("fit", sizes.fitted_side, "cells on each side of 40 fields to fit"),
     ]
     with TemporaryDirectory() as folder:
         fields = Fields(smooth_fields(min(300, sizes.times), sizes.side), times=np.arange(min(300, sizes.times)))
-        fit(fields, local_steps=min(300, sizes.times), progress=False).save(path := Path(folder) / "model.safetensors")
+        fit(fields, progress=False, **sizes.settings).save(path := Path(folder) / "model.safetensors")
         for case, size, words in cases:
-            time, memory = in_fresh_process(cost, path, case, size)
+            time, memory = in_fresh_process(cost, path, case, size, sizes.settings)
             yield {"case": f"{size:,} {words}", "seconds": round(time, 2), "peak_mb": round(memory)}
