@@ -140,10 +140,10 @@ def _some(fields: LazyFields, tasks: Any) -> Fields:
 
 
 def _variable(fields: LazyFields, name: str) -> Fields:
-    part, (u, *rest) = _unread(fields), fields._source
+    part, (u, a, shape) = _unread(fields), fields._source
     part._first = fields._first[name]
     part.name, part.units = part._first.name, part._first.units
-    part._source = ({part.name: u[part.name]} if isinstance(u, Mapping) else u, *rest)
+    part._source = ({part.name: u[part.name]} if isinstance(u, Mapping) else u, a, shape)
     return part
 
 # %% ../../nbs/data/13_lazy.ipynb #befbde68

@@ -57,7 +57,7 @@ def _waves(lat: Array, lon: Array, hour: int) -> tuple[Array, Array]:
 
 
 def _field(hours: Array, globe: Globe) -> Array:
-    north, east = (part.astype(np.float32) for part in _waves(*globe.coords.values(), int(hours[0])))
+    north, east = (part.astype(np.float32) for part in _waves(globe.coords["lat"], globe.coords["lon"], int(hours[0])))
     noise = np.random.default_rng(hours[0]).random((1, len(north), len(east)), np.float32) - 0.5
     return north @ east.T + NOISE * noise
 

@@ -163,7 +163,7 @@ def on_darcy(profile: str, device: torch.device) -> tuple[dict[str, Callable[[],
     run = Run(profile, "darcy", 0, "fno")
     data = run.data
     tasks, val = (Tasks.of(split, Frame.of(data.train)).to(device) for split in (data.train, data.val))
-    makers = {
+    makers: dict[str, Callable[[], Any]] = {
         "ours": partial(build, run.model_config, tasks.grid, 1, 0),
         "peer": partial(peer_fno, run.model_config, tasks.grid.even, pad=True),
     }
