@@ -142,6 +142,7 @@ def _add_fill(commands: Any) -> None:
     _add_output(parser)
     _add_fitting(parser)
     parser.add_argument("--model", default="knop", help="a file that `nop fit` wrote; by default knop is fitted here")
+    parser.add_argument("--device", help="cpu, cuda, cuda:N or auto; by default a fit takes auto, and the filling cpu")
     parser.add_argument("--plot", metavar="FILE", help="draw the first field to a .png, .pdf or .svg file")
 
 # %% ../nbs/cli.ipynb #b2409de2
@@ -193,6 +194,7 @@ def _add_predict(commands: Any) -> None:
     parser.add_argument(
         "--at", metavar="FILE", help="predict at the positions in this CSV file, with its static inputs"
     )
+    parser.add_argument("--device", default="cpu", help="cpu (the default), cuda, cuda:N or auto")
     parser.add_argument("--plot", metavar="FILE", help="draw the field to a .png, .pdf or .svg file")
     parser.add_argument("--suggest", type=int, default=0, metavar="N", help="print places for N more sensors")
     parser.add_argument("--reads", help="the variable that those sensors read, if the model has several")

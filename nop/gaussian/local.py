@@ -83,7 +83,7 @@ class LocalParts(nn.Module):
     def mapped(self, x: Float[Tensor, "*n dim_and_covariates"]) -> Float[Tensor, "parts *n columns"]:
         "Each part's z M."
         stretch, shear = (t[:-1] + t[-1] for t in (self.stretch, self.shear))
-        maps = (self.rates * stretch.exp())[..., None] * (shear.tril(-1) + torch.eye(shear.shape[1]).to(shear))
+        maps = (self.rates * stretch.exp())[..., None] * (shear.tril(-1) + torch.eye(shear.shape[1], device=x.device))
         return torch.einsum("...i,pij->p...j", torch.cat([self.space.embed(x), x[..., self.space.dim :]], -1), maps)
 
     def correlations(self, x: Tensor, y: Tensor) -> Iterator[Float[Tensor, "*batch n m"]]:
@@ -130,7 +130,7 @@ def _start_trend(parts: LocalParts, covariates: Tensor, variable: Tensor, values
     slopes = design.pinverse() @ (values := values - parts.moments[0])
     left = (values - design @ slopes).square().sum() / max(1, len(values) - len(slopes))
     parts.moments[1] = left.sqrt().clamp(min=LEAST_LEFT * float(parts.moments[1]))
-    parts.trend.data = slopes.view_as(parts.trend) / parts.moments[1]
+    parts.trend.detach().copy_(slopes.view_as(parts.trend) / parts.moments[1])
 
 # %% ../../nbs/gaussian/08_local.ipynb #0681f0ec
 STEP = 0.1  # Adam's first learning rate; the weights are logarithms

@@ -85,7 +85,7 @@ class Dynamics:
     def covariance(self, f: Float[Tensor, "n features"], s: Tensor, g: Tensor, t: Tensor) -> Float[Tensor, "n m"]:
         "Between the features `f` at the times `s`, and `g` at `t`."
         (s, row), (t, column), blocks = s.unique(return_inverse=True), t.unique(return_inverse=True), []
-        (moved, which), rows = self.moved(f, lags := s[:, None] - t), torch.arange(len(f))
+        (moved, which), rows = self.moved(f, lags := s[:, None] - t), torch.arange(len(f), device=f.device)
         for j, lag in enumerate(lags.T):
             around = moved[which[:, row, j], rows]
             blocks.append(self.blended(f, around, (lag % 1)[row, None], self.fading(lag)[row]) @ g[column == j].T)

@@ -66,6 +66,7 @@ class Network:
         for group in alike((slots.numpy() for slots in self.slots.values()), Shared.LAYOUT):
             slots = self.slots[times[group[0]]]
             [gaps] = torch.ones(self.size, dtype=torch.bool).index_fill_(0, slots, False).nonzero().T
+            slots, gaps = slots.to(precision.device), gaps.to(precision.device)
             factor = torch.linalg.cholesky((rows := precision[gaps])[:, gaps])
             for start in range(0, len(group), TOGETHER):
                 given = torch.cat([values(times[i]) for i in group[start : start + TOGETHER]], 1)
@@ -81,7 +82,7 @@ class Network:
             filled = [y for *_, y in some]
             means = torch.cat(filled, 1).T.matmul(weights).add_(mean).split([y.shape[1] for y in filled])
             for (times, gaps, factor, _), found in zip(some, means, strict=True):
-                lost = solve_triangular(factor, torch.eye(len(gaps)).to(factor), upper=False) @ weights[gaps]
+                lost = solve_triangular(factor, factor.new_ones(len(gaps)).diag(), upper=False) @ weights[gaps]
                 variance = least + lost.square_().sum(0)
                 yield times, Answer(found, variance.sqrt(), (variance / before).sqrt())
 

@@ -47,7 +47,7 @@ def row_keys(columns: Iterable[Column]) -> Column:
 def _places(where: Marginals) -> tuple[Marginals, Int[Tensor, " n"]]:
     "The distinct places, whatever their times, and each row's index among them."
     distinct, index = row_keys(where.x[:, :-1].flip(1).unbind(1)).unique(return_inverse=True)
-    first = index.new_empty(len(distinct)).scatter_(0, index, torch.arange(len(index)))
+    first = index.new_empty(len(distinct)).scatter_(0, index, torch.arange(len(index), device=index.device))
     return Marginals(*(t[first] for t in where)), index
 
 # %% ../../nbs/gaussian/13_series.ipynb #97f909e5
@@ -57,8 +57,9 @@ KEPT_PRIORS = 64  # where the inputs change: windows overlap, so the latest time
 def _gains(memory: Memory, sizes: tuple[int, ...], harmonics: int) -> Float[Tensor, " features"]:
     parts = len(sizes) - 1
     gains = torch.cat([memory.gains[:1], memory.gains[1 : 1 + min(parts, PARTS)]]).exp()
-    gains = pad(gains, (0, 1 + parts - len(gains)), value=1.0).repeat_interleave(torch.tensor(sizes))
-    return gains * (torch.arange(len(gains)) >= harmonics)
+    gains = pad(gains, (0, 1 + parts - len(gains)), value=1.0)
+    gains = gains.repeat_interleave(torch.tensor(sizes, device=gains.device))
+    return gains * (torch.arange(len(gains), device=gains.device) >= harmonics)
 
 # %% ../../nbs/gaussian/13_series.ipynb #ec3c5763
 class SeriesPrior(Prior):
@@ -96,7 +97,7 @@ class SeriesPrior(Prior):
     def anomalies(self, readings: Sequence[Readings]) -> list[Readings]:
         "Each time's readings without the mean, and with that time among their places."
         counts, (x, y, noise, _) = [len(r.values) for r in readings], Readings.joined(readings)
-        x = with_time(x, self.times.repeat_interleave(torch.tensor(counts)))
+        x = with_time(x, self.times.repeat_interleave(torch.tensor(counts, device=x.device)))
         return Readings(x, y - self.mean(x), noise).split(counts)
 
     def means(self, x: Float[Tensor, "n dim"], which: Sequence[int]) -> Float[Tensor, "times n"]:

@@ -69,7 +69,7 @@ def distances_of(prior: SeriesPrior, x: Float[Tensor, "n dim+1"], lags: Float[Te
     some = prior.at(x[:: 1 + len(x) // PROBES])
 
     def moved(column: int, by: Tensor) -> Marginals:
-        return some._replace(x=some.x + by * (torch.arange(some.x.shape[1]) == column))
+        return some._replace(x=some.x + by * (torch.arange(some.x.shape[1], device=x.device) == column))
 
     def change(other: Marginals) -> float:
         return float((some.variance - prior.covariance(some, other).diag()).mean())
@@ -160,7 +160,7 @@ class SeriesSolver(Sharing):
         solver = solve(self.prior, readings, self.inflation, self.windows.dense_limit)
         if isinstance(solver, TiledSolver):
             lags, index = (LAG_PARTS * (readings.x[:, -1] - time)).round().div(LAG_PARTS).unique(return_inverse=True)
-            solver.away = distances_of(self.prior, readings.x, lags)[index.numpy()]
+            solver.away = distances_of(self.prior, readings.x, lags)[index.cpu().numpy()]
         return solver
 
     def layout(self, k: int) -> Readings:

@@ -40,6 +40,10 @@ class Question(NamedTuple):
     ) -> "Question":
         return cls(tasks.grid, tasks.a[:1] if tasks.static else tasks.a, readings, tasks.times, history, outliers)
 
+    def to(self, device: torch.device) -> "Question":
+        readings, times = [r.to(device) for r in self.readings], None if self.times is None else self.times.to(device)
+        return self._replace(a=self.a.to(device), readings=readings, times=times)
+
     def inputs(self, k: int) -> Float[Tensor, "1 points inputs"]:
         return self.a[min(k, len(self.a) - 1), None]
 

@@ -79,7 +79,7 @@ class Folds(NamedTuple):
 # %% ../../nbs/models/11_knop_training.ipynb #b3ae943f
 def _prior_loss(knop: KnopPrior, folds: Folds, episode: Episode) -> Float[Tensor, " batch"]:
     (index, mask), u, fold = chain(episode), episode.u[..., 0], folds.of_task[episode.rows]
-    tasks, climate = torch.arange(len(u))[:, None], folds.climates[fold[:, None], index]
+    tasks, climate = torch.arange(len(u), device=u.device)[:, None], folds.climates[fold[:, None], index]
     inputs = knop.split(episode.a)[0]
     if inputs.shape[-1]:
         whole = knop.network(episode.grid, inputs, folds.climates[..., :2][fold])

@@ -58,7 +58,7 @@ class Timing(nn.Module):
 def _linked(question: Question, prior: SeriesPrior, timing: Timing, config: ModelConfig) -> Prepared:
     calibration, limit = timing.calibration, config.dense_limit
     history = question.history if timing.remembers else "none"
-    question, times = question._replace(readings=prior.anomalies(question.readings)), prior.times.numpy()
+    question, times = question._replace(readings=prior.anomalies(question.readings)), prior.times.cpu().numpy()
     windows = partial(Windows, times, history=history, reach=config.window, dense_limit=limit)
     shared = Shared.PRIOR * prior.static
     return Prepared(question, lambda _, r: solve(prior, r, calibration, limit), shared, calibration, prior, windows)
@@ -89,7 +89,10 @@ class LearnedPrior(GaussianMethod):
 
     @property
     def timed(self) -> bool:
-        return bool(self.timing and (self.timing.remembers or self.harmonics(torch.arange(3.0).double()).any()))
+        return bool(
+            self.timing
+            and (self.timing.remembers or self.harmonics(self.inflation.new_tensor([0, 1, 2]).double()).any())
+        )
 
     def condition(self, prior: SumPrior, readings: Readings) -> Solver:
         inflation = self.calibration or constant(at_count(self.inflation, len(readings.values)))
@@ -161,7 +164,7 @@ def _place_errors(method: LearnedPrior, val: Tasks, history: str | None) -> Iter
     "With no `history`, the times are not used."
     assert val.given is not None
     question = Question.of(val if history else replace(val, times=None), val.readings(val.given), history or "none")
-    ready, x = method.prepared(question), val.grid.points()
+    ready, x = method.prepared(question), val.grid.points(val.u.device)
     estimates = ready.estimates(ready.question.readings)
     for k, cells in enumerate(val.known & ~val.given):
         if cells.any():

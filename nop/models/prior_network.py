@@ -7,6 +7,7 @@ __all__ = ['PACE', 'REACH', 'SPREAD_SCALE', 'Decoded', 'PriorNetwork']
 
 # %% ../../nbs/models/07_prior_network.ipynb #8e2cb546
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -36,8 +37,14 @@ class Decoded(NamedTuple):
 SPREAD_SCALE = 4  # divides the spread's logarithm, which ranges more widely than the other channels
 
 
+@lru_cache(maxsize=16)
+def _turns(periodic: tuple[bool, ...], device: torch.device, dtype: torch.dtype) -> Float[Tensor, " dim"]:
+    "Cached, since the host waits for each copy to a device."
+    return torch.tensor([2 * math.pi if wraps else math.pi for wraps in periodic], dtype=dtype, device=device)
+
+
 def _features(grid: Space, x: Tensor, walls: Tensor, a: Tensor, climate: Tensor, boundary: bool) -> Tensor:
-    phase = x * a.new_tensor([2 * math.pi if wraps else math.pi for wraps in grid.periodic])
+    phase = x * _turns(grid.periodic, a.device, a.dtype)
     mean, spread = climate[..., :1], climate[..., 1:] / SPREAD_SCALE
     return torch.cat([phase.sin(), phase.cos(), *[walls] * boundary, a, mean, spread], -1)
 

@@ -54,9 +54,8 @@ class Geometry:
         if self.chart is None:
             return x[..., : self.dim], self.periodic
         rest = [i for i in range(self.dim) if i not in (self.chart.latitude[0], self.chart.longitude[0])]
-        return torch.cat([self.chart.vectors(x), x[..., rest]], -1), (False,) * 3 + tuple(
-            self.periodic[i] for i in rest
-        )
+        directions = torch.cat([self.chart.vectors(x), *(x[..., i, None] for i in rest)], -1)
+        return directions, (False,) * 3 + tuple(self.periodic[i] for i in rest)
 
     def embed(self, x: Float[Tensor, "*n dim"]) -> Float[Tensor, "*n columns"]:
         "Places as points of a flat space with the same distances."
@@ -76,6 +75,10 @@ class Space(Geometry, ABC):
 
     shape: tuple[int, ...]
     variables = 1
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Space":
+        "A space never changes, and scattered ones are compared by identity, so a model's copy shares it."
+        return self
 
     @property
     def base(self) -> "Space":
@@ -112,6 +115,10 @@ class Space(Geometry, ABC):
     def interpolate(self, field: Tensor, x: Tensor, extrapolate: bool = False) -> Float[Tensor, "batch n channels"]:
         "A field's values at other places."
 
+    def onto(self, other: "Space", field: Tensor) -> Float[Tensor, "batch n channels"]:
+        "A field's values at the points of another space."
+        return self.interpolate(field, other.points(field.device)[None], extrapolate=True)
+
     @abstractmethod
     def warp(self, field: Tensor, moved: Float[Tensor, "batch points dim"]) -> Float[Tensor, "batch points channels"]:
         "A field's values where its points have moved to, with a gradient for the move."
@@ -123,7 +130,7 @@ class Space(Geometry, ABC):
 # %% ../../nbs/space/04_grid.ipynb #7be3ba75
 def regrid(field: Float[Tensor, "batch points channels"], old: Space, new: Space) -> Float[Tensor, "batch n channels"]:
     "A field on another space over the same domain."
-    return field if new == old else old.interpolate(field, new.points(field.device)[None], extrapolate=True)
+    return field if new == old else old.onto(new, field)
 
 # %% ../../nbs/space/04_grid.ipynb #2349a41a
 LEAST_AREA = 1e-3  # of a cell at the equator, so that a pole still counts
@@ -188,16 +195,17 @@ def _points(grid: Grid, device: torch.device | None) -> Float[Tensor, "points di
 SINGLE_ROUNDING = 1e-7  # of the box: how far single precision can move one of the grid's own points
 
 
-def _own_points(grid: Grid, x: Float[Tensor, "*n dim"]) -> Int[Tensor, "*n"] | None:
-    "The flat indices of some positions, if all are the grid's own points."
-    index = torch.zeros_like(x[..., 0], dtype=torch.long)
+def _own_points(grid: Grid, x: Float[Tensor, "*n dim"]) -> tuple[Int[Tensor, "*n"], Bool[Tensor, ""]]:
+    "The flat indices of some positions, and whether all are the grid's own points."
+    index, own = torch.zeros_like(x[..., 0], dtype=torch.long), x.new_ones((), dtype=torch.bool)
     for i, n in enumerate(grid.shape):
         nearest = (cell := (x[..., i].double() - grid.start[i]) / grid.step[i]).round()
         nearest_inside = nearest if grid.periodic[i] else nearest.clamp(0, n - 1)
-        if ((cell - nearest_inside).abs() * abs(grid.step[i]) > SINGLE_ROUNDING).any():
-            return None
+        own = own & ~((cell - nearest_inside).abs() * abs(grid.step[i]) > SINGLE_ROUNDING).any()
+        if x.is_cpu and not own:
+            break
         index = index * n + nearest.long() % n
-    return index
+    return index, own
 
 # %% ../../nbs/space/04_grid.ipynb #dbe40017
 def _interpolate(
@@ -208,8 +216,8 @@ def _interpolate(
 ) -> Float[Tensor, "batch n channels"]:
     "The field at the positions `x`."
     batch = torch.arange(len(field), device=field.device)[:, None]
-    if not x.requires_grad and (own := _own_points(grid, x)) is not None:
-        return field[batch, own]
+    if x.is_cpu and not x.requires_grad and (own := _own_points(grid, x))[1]:
+        return field[batch, own[0]]
     corners = [(torch.zeros_like(x[..., 0], dtype=torch.long), torch.ones_like(x[..., 0], dtype=field.dtype))]
     for i, n in enumerate(grid.shape):
         cell = (x[..., i].double() - grid.start[i]) / grid.step[i]
@@ -219,8 +227,13 @@ def _interpolate(
         sides = [(below % n, 1 - part), ((below + 1) % n, part)]
         corners = [(index * n + j, weight * w) for index, weight in corners for j, w in sides]
     first, *rest = corners
-    terms = (field[batch, index] * weight[..., None] for index, weight in rest if weight.requires_grad or weight.any())
-    return sum(terms, field[batch, first[0]] * first[1][..., None])
+    rest = [(index, weight) for index, weight in rest if weight.requires_grad or not x.is_cpu or weight.any()]
+    first_term = field[batch, first[0]] * first[1][..., None]
+    found = sum((field[batch, index] * weight[..., None] for index, weight in rest), first_term)
+    if x.is_cpu or x.requires_grad:
+        return found
+    own = _own_points(grid, x)  # a device makes the same choice by itself, so that the host need not wait for it
+    return field[batch, own[0]].where(own[1], found)
 
 # %% ../../nbs/space/04_grid.ipynb #497bc61d
 @lru_cache(maxsize=16)

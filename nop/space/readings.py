@@ -38,6 +38,9 @@ class Readings(NamedTuple):
         "Some of one task's readings."
         return Readings(self.x[index], self.values[index], None if self.noise is None else self.noise[index])
 
+    def to(self, device: torch.device) -> "Readings":
+        return Readings(*(None if t is None else t.to(device) for t in self))  # type: ignore[arg-type]
+
     def task(self, index: int) -> "Readings":
         "One task of a batch, without its padding."
         kept = slice(None) if self.mask is None else self.mask[index]

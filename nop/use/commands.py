@@ -196,6 +196,7 @@ def predict_file(
     exceeds: float | None = None,
     reads: str | None = None,
     scheduler: str | None = None,
+    device: str = "cpu",
 ) -> Prediction:
     "Write the field, or its values at the positions in the file `at`. Draw it, and print where to add sensors."
     out, plot = _check_outputs(out, plot, [sensors, a, at])
@@ -203,7 +204,9 @@ def predict_file(
     places, _, labels = read_places(at, model.axes, model._fitted.covariates) if at else (None, None, {})
     static = {name: labels.pop(name) for name in model._fitted.covariates if name in labels}
     table = None if places is None else dict(zip((axis.name for axis in model.axes), places.T, strict=True)) | static
-    prediction = model.predict(readings, a=inputs, times=_times(times), history=history, outliers=outliers)
+    prediction = model.predict(
+        readings, a=inputs, times=_times(times), history=history, outliers=outliers, device=device
+    )
     result = _labelled(
         prediction.to_xarray(at=table, exceeds=exceeds, chunks=_chunks(prediction, out, scheduler)), labels
     )
@@ -232,6 +235,7 @@ def fill_file(
     bounds: Any = None,
     exceeds: float | None = None,
     scheduler: str | None = None,
+    device: str | None = None,
     **options: Any,
 ) -> Prediction:
     "Write the fields with their gaps filled, and draw the first. `model` is a name, or a model file."
@@ -247,9 +251,9 @@ def fill_file(
         )
         warnings.warn(f"The domain has no gaps, so the fields come back as they are.{advice}", stacklevel=2)
     if fitted is None:
-        fitted = fit(fields, model=str(model), bounds=_bounds(bounds), **options)
+        fitted = fit(fields, model=str(model), bounds=_bounds(bounds), device=device or "auto", **options)
         print(fitted.report)
-    prediction = fitted.fill(fields)
+    prediction = fitted.fill(fields, device=device or "cpu")
     _write(prediction.to_xarray(exceeds=exceeds, chunks=_chunks(prediction, out, scheduler)), out, scheduler)
     if plot:
         _write_plot(prediction.plot(), plot)

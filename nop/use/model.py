@@ -22,6 +22,8 @@ from ..gaussian.placement import place, thinned
 from ..gaussian.windows import HISTORIES
 from ..learn.estimates import Question
 from ..learn.evaluation import fixed_episodes
+from ..learn.method import posterior_on
+from ..learn.optimisation import choose_device
 from ..learn.tasks import Scale
 from ..learn.variable import Variable
 from ..space.axes import Array, plain_name, variable_index
@@ -59,14 +61,20 @@ def _noise(variable: Variable, scale: Scale, sensors: Sensors, estimated: Array)
 
 
 def _predict(
-    fitted: Fitted, given: Sequence[Sensors], where: tuple[Any, Any, Any], times: Any, history: str, outliers: str
+    fitted: Fitted,
+    given: Sequence[Sensors],
+    where: tuple[Any, Any, Any],
+    times: Any,
+    history: str,
+    outliers: str,
+    device: torch.device,
 ) -> Prediction:
     "`where` holds `a`, `coords` and `points`."
     method, found = fitted.method, zip(given, fitted.variables, fitted.ranges, strict=True)
     sensors, ruled = zip(*(screened(*each, keep=outliers == "keep") for each in found), strict=True)
     line = timeline(fitted, sensors, times)
     (query, space, a), (readings, index) = ask(fitted, *where, line), as_readings(fitted, sensors, line)
-    posterior = method.posterior(question := Question(space, a, readings, line.steps, history, outliers))
+    posterior = posterior_on(device, method, question := Question(space, a, readings, line.steps, history, outliers))
     rows = np.concatenate([part.rows for part in sensors])
     strange = np.unique(
         np.concatenate([rows[:0], *(rows[i[list(wrong)]] for i, wrong in zip(index, posterior.wrong, strict=False))])
@@ -81,14 +89,15 @@ def _predict(
     )
     read = [Read(part.x, part.u, slots) for part, slots in zip(sensors, line.slots, strict=True)]
     dropped = np.unique(np.concatenate([*left_out, strange[: len(strange) * posterior.dropped]]))
-    return Prediction(Outcome(fitted, question, posterior, query, read, noise, dropped), line.wanted, line.times)
+    outcome = Outcome(fitted, question, posterior, query, read, noise, dropped, device=device)
+    return Prediction(outcome, line.wanted, line.times)
 
 # %% ../../nbs/use/13_model.ipynb #d1c5dcd3
-def _fill(fitted: Fitted, fields: Fields, history: str) -> Prediction:
+def _fill(fitted: Fitted, fields: Fields, history: str, device: torch.device) -> Prediction:
     tasks, parts = fitted.tasks(fields), fitted.converted(fields)._each
     if not fitted.method.any_count:
         as_budget(int(tasks.known.sum(1).max()))
-    given = Conditioning(fitted, tasks, tasks.readings(tasks.known), history, "trust")
+    given = Conditioning(fitted, tasks, tasks.readings(tasks.known), history, "trust", device)
     places, order = parts[0]._places, axis_order(fields, fitted.frame.axes)
     turn = () if any(axis.dims for axis in places.axes) else tuple(np.argsort(order).tolist())
     x, dim = given.x[: math.prod(places.shape)], len(places.axes)
@@ -114,6 +123,7 @@ def _fill(fitted: Fitted, fields: Fields, history: str) -> Prediction:
         none.slots,
         known,
         fields._task_dim,
+        device,
     )
     return Prediction(outcome, given.rank.tolist(), np.arange(len(fields)) if fields._times is None else fields._times)
 
@@ -174,6 +184,7 @@ class Model:
         times: Any = None,
         history: str = "both",
         outliers: str = "drop",
+        device: str | torch.device = "cpu",
     ) -> Prediction:
         """The whole field given some `nop.Sensors`, as a `nop.Prediction`: take its `mean` and `std`, or `plot()` it.
 
@@ -183,22 +194,24 @@ class Model:
         `a` holds this task's inputs, if the model was fitted with any. The field is at the training fields' places, on
         the grid `coords`, or at `points`; and at each of the sensors' times, or at `times`, which may lie ahead.
         `history` says which other times' readings count: `"both"`, `"past"` or `"none"`. Readings that are grossly
-        wrong are left out, with a warning, unless `outliers="keep"`.
+        wrong are left out, with a warning, unless `outliers="keep"`. `device` is where the work is done: `"cpu"`,
+        `"cuda"`, `"cuda:N"` or `"auto"`. The results are numpy arrays either way.
         """
         options = _choice("history", history, HISTORIES), _choice("outliers", outliers, ("drop", "keep"))
-        return _predict(self._fitted, _matched(self._fitted, sensors), (a, coords, points), times, *options)
+        where = choose_device(device)
+        return _predict(self._fitted, _matched(self._fitted, sensors), (a, coords, points), times, *options, where)
 
-    def fill(self, fields: Fields, *, history: str = "both") -> Prediction:
+    def fill(self, fields: Fields, *, history: str = "both", device: str | torch.device = "cpu") -> Prediction:
         """The fields with their gaps filled, as a `nop.Prediction` whose `mean` and `std` have the shape of `fields.u`.
 
             holed = np.where((0.3 < x) & (x < 0.6), np.nan, waves[:2])
             model.fill(nop.Fields(holed, coords=[x], periodic=True)).plot()
 
-        The fields may be anywhere in the model's domain. `history` is that of `predict`.
+        The fields may be anywhere in the model's domain. `history` and `device` are those of `predict`.
         """
         if not isinstance(fields, Fields):
             raise TypeError("Pass the data as nop.Fields(u).")
-        return _fill(self._fitted, fields, _choice("history", history, HISTORIES))
+        return _fill(self._fitted, fields, _choice("history", history, HISTORIES), choose_device(device))
 
     def evaluate(
         self,

@@ -19,6 +19,7 @@ import xarray as xr
 from ..data.fields import counted
 from ..data.positions import named_columns
 from ..learn.estimates import Posterior, Question
+from ..learn.method import CPU, posterior_on
 from ..learn.variable import Variable
 from ..space.axes import Array, Axis, variable_index
 from ..space.places import Places
@@ -51,13 +52,16 @@ class Outcome:
     outliers: Array
     known: Sequence[Array] = ()
     time_dim: str = "time"
+    device: torch.device = CPU
 
     def __getstate__(self) -> dict[str, Any]:
-        "Another process conditions for itself."
+        "Another process conditions for itself: on the same device, or on the CPU if it has no such GPU."
         return vars(self) | {"posterior": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, posterior=state["fitted"].method.posterior(state["question"]))
+        device = state["device"]
+        device = CPU if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count() else device
+        vars(self).update(state, posterior=posterior_on(device, state["fitted"].method, state["question"]))
 
     def modelled(self, v: int, query: Query, which: Sequence[int], known: Array | None) -> tuple[Array, Array | None]:
         "The mean and the standard deviation of a variable's modelled value, as `(times, n)`."
