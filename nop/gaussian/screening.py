@@ -11,7 +11,6 @@ __all__ = ['MOST_JUDGED', 'NORMAL_MEDIAN', 'NU', 'LADDER', 'EVIDENCE', 'EVIDENCE
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import cast
 
 import numpy as np
 import torch
@@ -19,7 +18,7 @@ from jaxtyping import Float
 from torch import Tensor
 
 from .networks import Shared, alike, keys_of, network_of
-from .solver import DenseSolver, Errors
+from .solver import DenseSolver, Errors, Solver
 from .tiles import lots
 from .windows import Condition, Scales
 from ..space.readings import Readings
@@ -35,6 +34,11 @@ def sample_of(readings: Readings) -> Readings:
     return readings.take(lots(readings.x.cpu().numpy()).argsort(stable=True)[:MOST_JUDGED].tolist())
 
 
+def _dense(solver: Solver) -> DenseSolver:
+    "A sample is small enough for one factor, even where a low limit would have it tiled."
+    return solver if isinstance(solver, DenseSolver) else DenseSolver(solver.prior, solver.readings, solver.inflation)
+
+
 def left_out(condition: Condition, readings: Sequence[Readings], shared: int) -> list[Errors]:
     "For each time, the leave-one-out errors."
     keys = list(map(keys_of, readings))
@@ -42,7 +46,7 @@ def left_out(condition: Condition, readings: Sequence[Readings], shared: int) ->
     found = dict(network.left_out(lambda k: readings[k].values[:, None])) if network else {}
     rest = [k for k in range(len(readings)) if k not in found]
     for group in ([rest[j] for j in some] for some in alike((keys[k] for k in rest), shared)):
-        solver = cast(DenseSolver, condition(group[0], readings[group[0]]))
+        solver = _dense(condition(group[0], readings[group[0]]))
         errors = solver.left_out(torch.stack([readings[k].values for k in group]))
         found |= {k: errors._replace(error=error) for k, error in zip(group, errors.error, strict=True)}
     return [found[k] for k in range(len(readings))]
@@ -71,7 +75,7 @@ def wrong_readings(condition: Condition, readings: Sequence[Readings], shared: i
         if not (suspects := (solver := condition(k, given)).outliers(bar)):
             return []
         rest = sample_of(without(given, suspects[: (count + 3) // 5]))
-        z = cast(DenseSolver, condition(k, rest)).left_out(rest.values).z
+        z = _dense(condition(k, rest)).left_out(rest.values).z
         typical = float(z.abs().median().nan_to_num()) / NORMAL_MEDIAN
         return solver.outliers(bar * typical) if typical > 1 else suspects
 
@@ -105,7 +109,7 @@ def estimate_noise(
     )
     for k in thinned:
         some = sample_of(Readings.joined(readings[max(0, k + 1 - linked) : k + 1]))
-        evidence[k] = noise_evidence(cast(DenseSolver, condition(k, some))).cpu() / min(linked, k + 1)
+        evidence[k] = noise_evidence(_dense(condition(k, some))).cpu() / min(linked, k + 1)
     best = (evidence.cumsum(0) if past else evidence.sum(0).expand_as(evidence)).max(1)
     return LADDER[best.indices] * (best.values > EVIDENCE)
 
