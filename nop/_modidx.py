@@ -569,6 +569,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                 'nop/gaussian/screening.py'),
                                         'nop.gaussian.screening.noise_evidence': ( 'gaussian/screening.html#noise_evidence',
                                                                                    'nop/gaussian/screening.py'),
+                                        'nop.gaussian.screening.remembering': ( 'gaussian/screening.html#remembering',
+                                                                                'nop/gaussian/screening.py'),
                                         'nop.gaussian.screening.sample_of': ( 'gaussian/screening.html#sample_of',
                                                                               'nop/gaussian/screening.py'),
                                         'nop.gaussian.screening.scales': ('gaussian/screening.html#scales', 'nop/gaussian/screening.py'),

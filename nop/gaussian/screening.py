@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_JUDGED', 'NORMAL_MEDIAN', 'NU', 'LADDER', 'EVIDENCE', 'EVIDENCE_EACH', 'MOST_TIMES', 'MOST_SURPRISE', 'AROUND',
            'MOST_COUNTED', 'sample_of', 'left_out', 'surprises', 'threshold', 'without', 'wrong_readings',
-           'noise_evidence', 'estimate_noise', 'mean_square', 'scales', 'with_noise', 'screen']
+           'noise_evidence', 'estimate_noise', 'mean_square', 'scales', 'with_noise', 'screen', 'remembering']
 
 # %% ../../nbs/gaussian/16_screening.ipynb #2daf6bf5
 import math
@@ -162,3 +162,18 @@ def screen(
     if noise.any():
         wrong = wrong_readings(condition, list(map(alone, readings := with_noise(readings, noise))), shared)
     return list(map(without, readings, wrong) if drop else readings), noise, wrong
+
+# %% ../../nbs/gaussian/16_screening.ipynb #91c6af3c
+def remembering(condition: Condition) -> Condition:
+    last: tuple[int, Readings, Solver] | None = None
+
+    def same(p: Tensor | None, q: Tensor | None) -> bool:
+        return p is q or (p is not None and q is not None and torch.equal(p, q))
+
+    def remembered(k: int, readings: Readings) -> Solver:
+        nonlocal last
+        if last is None or last[0] != k or not all(map(same, last[1], readings)):
+            last = k, readings, condition(k, readings)
+        return last[2]
+
+    return remembered

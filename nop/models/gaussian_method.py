@@ -16,7 +16,7 @@ from jaxtyping import Bool, Float
 from torch import Tensor
 
 from ..gaussian.networks import Shared
-from ..gaussian.screening import left_out, scales, screen, surprises, wrong_readings
+from ..gaussian.screening import left_out, remembering, scales, screen, surprises, wrong_readings
 from ..gaussian.series import SeriesPrior, with_time
 from ..gaussian.solver import DenseSolver, Errors, Solver
 from ..gaussian.windows import Condition, Scales, SeparateSolver, SeriesSolver, Windows
@@ -99,7 +99,7 @@ class GaussianMethod(Method):
         conditioner = lru_cache(1)(lambda k: self.conditioners(question.space, question.inputs(k))[0])
         static = len(question.a) == 1
         shared = self.shared if static and self.config.passes == 1 else Shared.NOTHING
-        return Prepared(question, lambda k, readings: conditioner(0 if static else k)(readings), shared)
+        return Prepared(question, remembering(lambda k, readings: conditioner(0 if static else k)(readings)), shared)
 
     def posterior(self, question: Question) -> Posterior:
         return self.prepared(question).posterior(adaptive=False)

@@ -22,7 +22,7 @@ from tqdm import tqdm
 from ..gaussian.covariance import SumPrior
 from ..gaussian.memory import Memory
 from ..gaussian.networks import Shared
-from ..gaussian.screening import scales, screen, surprises
+from ..gaussian.screening import remembering, scales, screen, surprises
 from ..gaussian.series import SeriesPrior, with_time
 from ..gaussian.solver import Errors, Solver, constant
 from ..gaussian.tiles import solve
@@ -127,9 +127,10 @@ class LearnedPrior(GaussianMethod):
 # %% ../../nbs/models/06_learned_prior.ipynb #e01421a1
 def _adapted(condition: Conditioner, readings: Readings, calibration: Calibration) -> Solver:
     "One task's solver, as `posterior` would make it."
-    [readings], *_ = screen(lambda _, r: condition(r), [readings], shared=Shared.NOTHING, drop=True)
-    errors = surprises(lambda _, r: condition(r), [readings], Shared.NOTHING)
-    return rescaled(condition(readings), scales(errors, float(calibration.usual)), 0)
+    once = remembering(lambda _, r: condition(r))
+    [readings], *_ = screen(once, [readings], shared=Shared.NOTHING, drop=True)
+    errors = surprises(once, [readings], Shared.NOTHING)
+    return rescaled(once(0, readings), scales(errors, float(calibration.usual)), 0)
 
 # %% ../../nbs/models/06_learned_prior.ipynb #7a869246
 CALIBRATION_TASKS = 100  # for each count with uniform sensors, and half as many with clustered ones
@@ -140,9 +141,8 @@ MOST_REUSES = 5  # of one validation task, with other sensors
 
 
 def _task_errors(condition: Conditioner, readings: Readings, x: Tensor, truth: Tensor) -> tuple[Errors, Errors]:
-    solver = condition(readings)
-    [left] = surprises(lambda _, r: solver if r is readings else condition(r), [readings], Shared.NOTHING)
-    return Errors.of(solver.answer(x, readings.values[:, None]), truth), left
+    [left] = surprises(once := remembering(lambda _, r: condition(r)), [readings], Shared.NOTHING)
+    return Errors.of(once(0, readings).answer(x, readings.values[:, None]), truth), left
 
 
 def _sensor_errors(method: LearnedPrior, val: Tasks, progress: bool) -> Iterator[tuple[Errors, Errors]]:
