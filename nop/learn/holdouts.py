@@ -24,10 +24,11 @@ def hold_out(space: Space, known: Bool[Tensor, "tasks points"], inside: Bool[Ten
     moved = torch.cat([(x[:, :dim] + 0.15 + 0.7 * torch.rand(dim, generator=generator)) % 1, x[:, dim:]], 1)
     source = inside.nonzero()[:, 0][Neighbours(space, x[inside])(moved, 1)[1][:, 0]]
     held, count = known & ~known[:, source], int(known.sum())
-    if (lack := LEAST_SHARE - int(held.sum()) / count) > 0:
-        [cells] = known.any(0).nonzero().T
-        cells = cells[torch.randperm(len(cells), generator=generator)[: max(2, round(2 * lack * len(cells)))]]
-        held[:, cells] = known[:, cells]
+    for own in torch.arange(len(x)).split(len(space.base.points())):  # one variable's points
+        if (lack := LEAST_SHARE - int(held[:, own].sum()) / max(1, int(known[:, own].sum()))) > 0:
+            cells = own[known[:, own].any(0)]
+            cells = cells[torch.randperm(len(cells), generator=generator)[: max(2, round(2 * lack * len(cells)))]]
+            held[:, cells] = known[:, cells]
     blocks = ((x[:, :dim] * BLOCKS).floor().clamp(0, BLOCKS - 1) @ BLOCKS ** torch.arange(dim).float()).long()
     lots = torch.rand(len(known), BLOCKS**dim, generator=generator)[:, blocks] + 1e-3 * torch.rand(
         len(x), generator=generator
