@@ -55,15 +55,22 @@ export: $(VENV)/.has-dev ## write nop/ again from the notebooks
 	find nop -name '*.py' -delete
 	"$(BIN)/nbdev-export"
 
+# The README's picture is the one that the page on one's own data stores.
 pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in place; ONLY=gaussian,10_knop picks some
 	PATH="$(BIN):$$PATH" JUPYTER_PATH="$(BIN)/../share/jupyter" "$(BIN)/python" nbs/pictures.py --only="$$ONLY"
+	"$(BIN)/python" -c 'import base64, nbformat, pathlib; page = nbformat.read("nbs/manual/own_data.ipynb", 4); \
+		[png] = (o.data["image/png"] for c in page.cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})); \
+		pathlib.Path("figures/own_data.png").write_bytes(base64.b64decode(png))'
 
 # nbdev writes its site's configuration among the notebooks, so it gets a copy of them, with the results inside.
+# It would hide the exported cells, which the text explains, so the copy loses that mark.
 docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
 	@command -v quarto >/dev/null || { echo "make docs needs Quarto: https://quarto.org" >&2; exit 1; }
 	rm -rf build/site && mkdir -p build/site && cp -R nbs nop pyproject.toml settings.ini build/site
 	cp -R tables figures build/site/nbs && cd build/site/nbs && rm -r tables/runs && mv tables/README.md tables/index.md \
-		&& perl -pi -e 's{\]\(\.\./\.\./(tables|figures)/}{](../$$1/}g' manual/*.ipynb
+		&& perl -pi -e 's{\]\(((?:\.\./)*)\.\./(tables|figures)/}{]($$1$$2/}g; s{tables/README\.md\)}{tables/index.md)}g' \
+		*.ipynb */*.ipynb */*/*.ipynb \
+		&& perl -ni -e 'print unless /^ *"#\| export\\n",$$/' cli.ipynb */*.ipynb */*/*.ipynb
 	cd build/site && PATH="$(BIN):$$PATH" nbdev-docs
 
 # One stamp for each extra. torch goes first and pinned, since it is the version that made the records.

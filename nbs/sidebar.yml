@@ -1,4 +1,12 @@
+format:
+  html:
+    html-math-method: mathml  # the browser draws it, so equations need no network
+    code-overflow: wrap
+    grid:
+      body-width: 1100px  # for lines of 120 characters
+
 website:
+  title: Neural Operator Processes
   sidebar:
     collapse-level: 1
     contents:

@@ -166,6 +166,11 @@ def load_fields(
 ) -> Fields:
     """The fields in a NetCDF, GRIB, Zarr, HDF5, mesh, CSV, `.npz`, `.mat` or `.pt` file, or a list or a glob of them.
 
+        np.savez("runs.npz", pressure=np.random.rand(20, 8, 6), height=np.random.rand(20, 8, 6))  # tasks come first
+        print(nop.load_fields("runs.npz", u="pressure", a="height"))
+
+    Check what that prints, then pass the fields to `nop.fit`.
+
     `u` names the outputs, and `a` any inputs. `select` picks by coordinate, as in `{"depth": 5, "lat": slice(20, 50)}`
     or `"depth=5,lat=20:50"`. `times` numbers the input and output frames of trajectories. `coords`, `periodic` and
     `inside` are those of `Fields`, for the selected grid; `inside` may also name a variable that is 1 in the domain.

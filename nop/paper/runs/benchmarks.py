@@ -110,6 +110,14 @@ class Benchmark:
 
 # %% ../../../nbs/paper/runs/03_benchmarks.ipynb #4c5396da
 def benchmark(name: str, *, profile: str = "cpu") -> Benchmark:
-    "One of the project's datasets, at the size of a profile. Its `.train`, `.val` and `.test` are `Fields`."
+    """One of the project's datasets. Its `.train`, `.val` and `.test` are `nop.Fields`.
+
+        data = nop.benchmark("burgers", profile="smoke")
+        print(nop.fit(data.train, model="pod").evaluate(data.test, n_sensors=4))
+
+    The paper's are `"gp_rbf"`, `"gp_mixed"`, `"gp_matern"`, `"burgers"`, `"darcy"` and `"navier_stokes"`. Beyond it are
+    `"darcy_hidden"`, `"navier_stokes_blind"` and `"darcy_mesh"`. `profile` sets the size: `"smoke"` is tiny, `"cpu"`
+    suits a laptop, and `"paper"` is the paper's. A split is generated on first use, and cached under `build/data`.
+    """
     settings = lookup(benchmark_tags(name, profile))
     return Benchmark(name, settings["tasks"], settings["grid"])
