@@ -44,7 +44,7 @@ test: $(VENV)/.has-dev ## lint, check types, and run every notebook and the smok
 	"$(BIN)/mypy" nop
 	"$(BIN)/pytest" --numprocesses 2 --dist worksteal
 
-bench: $(VENV)/.has-paper $(VENV)/.has-peers ## time the decoder against its peers
+bench: $(VENV)/.has-dask $(VENV)/.has-files $(VENV)/.has-peers ## time the decoder and KNOP against their peers
 	mkdir -p build/notebooks
 	JUPYTER_PATH="$(BIN)/../share/jupyter" "$(BIN)/papermill" --log-output nbs/experiments/speed.ipynb build/notebooks/speed.ipynb
 

@@ -143,7 +143,7 @@ def _same_places(one: "Fields", other: "Fields") -> bool:
 
 # %% ../../nbs/data/03_fields.ipynb #b51c4729
 class Fields:
-    """Fields for `nop.fit` to learn from, or for a model to fill: many *tasks* at the same places.
+    """Fields for `nop.fit` to learn from, or for a model to fill: many tasks at the same places.
 
     A task is one whole field, such as a day's weather or one simulation. `nop.load_fields` reads them from a file.
 
