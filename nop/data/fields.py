@@ -222,6 +222,11 @@ class Fields:
         return whole
 
     @property
+    def _whole(self) -> "Fields":
+        "In memory."
+        return self
+
+    @property
     def _each(self) -> Sequence["Fields"]:
         return self._parts or [self]
 
@@ -265,7 +270,7 @@ class Fields:
         self.input_units = {str(k): str(getattr(v, "attrs", {}).get("units", "")) for k, v in inputs.items()}
         self._inside = None if inside is None else _taken(_as_inside(like_u(inside, "inside"), like), orders)[0]
         self.u = _taken(self.u, orders)
-        if self._inside is not None and not self._inside.all():
+        if self._inside is not None and not self._inside.all() and not np.isnan(self.u).all():
             self.u = np.where(self._inside, self.u, np.nan)
             if np.isnan(self.u).all():
                 raise ValueError("inside leaves out every value. It must be 1 or True in the domain, such as the sea.")

@@ -19,6 +19,7 @@ import xarray as xr
 from . import arrays
 from .fields import Fields, _aligned, _described, _tasks_of, _variables
 from .layout import tasks_first
+from .missing import find_codes
 from ..space.axes import Array
 
 # %% ../../nbs/data/13_lazy.ipynb #2f28de34
@@ -27,7 +28,10 @@ def _spread(a: Any, given: Any, u: Any, what: str) -> Any:
     if isinstance(u, xr.DataArray) and not isinstance(a, xr.DataArray) and np.shape(a) == given.shape:
         a = xr.DataArray(a, dims=given.dims)
     if isinstance(u, xr.DataArray) and isinstance(a, xr.DataArray):
-        return _aligned(a, u, what) if u.dims[0] in a.dims else a
+        if u.dims[0] not in a.dims:
+            return a
+        lacking = {dim: size for dim, size in u.sizes.items() if dim not in a.dims}
+        return _aligned(a, u, what).squeeze(list(lacking)).expand_dims(lacking).transpose(*u.dims)
     if np.shape(a) == u.shape[:1] != u.shape[1:]:
         return np.broadcast_to(np.reshape(np.asarray(a), (-1, *[1] * (u.ndim - 1))), u.shape)
     return a
@@ -101,6 +105,8 @@ class LazyFields(Fields):
         return len(self._rows)
 
     def __getitem__(self, tasks: Any) -> Fields:
+        if "_whole" in vars(self):  # its values may have been edited
+            return self._whole[tasks]
         return _variable(self, tasks) if isinstance(tasks, str) else _some(self, tasks)
 
     def __repr__(self) -> str:
@@ -126,21 +132,15 @@ def _loaded(fields: LazyFields) -> Fields:
     return found
 
 # %% ../../nbs/data/13_lazy.ipynb #c75f1b46
-def _unread(fields: LazyFields) -> LazyFields:
-    part = copy.copy(fields)
-    vars(part).pop("_whole", None)
-    return part
-
-
 def _some(fields: LazyFields, tasks: Any) -> Fields:
-    part, tasks = _unread(fields), [tasks] if isinstance(tasks, int | np.integer) else tasks
+    part, tasks = copy.copy(fields), [tasks] if isinstance(tasks, int | np.integer) else tasks
     part._rows = fields._rows[tasks]
     part._times, part.times = (None if t is None else t[tasks] for t in (fields._times, fields.times))
     return part if len(part) > part._most else _loaded(part)
 
 
 def _variable(fields: LazyFields, name: str) -> Fields:
-    part, (u, a, shape) = _unread(fields), fields._source
+    part, (u, a, shape) = copy.copy(fields), fields._source
     part._first = fields._first[name]
     part.name, part.units = part._first.name, part._first.units
     part._source = ({part.name: u[part.name]} if isinstance(u, Mapping) else u, a, shape)
@@ -163,8 +163,13 @@ def held(fields: Fields) -> Fields:
     return fields[np.sort(order[np.unique(starts[:, None] + np.arange(length))])]
 
 
-def blocks(fields: LazyFields) -> Iterator[Fields]:
+def blocks(fields: LazyFields, like: Fields) -> Iterator[Fields]:
+    "A block may hold nothing but a code for a gap, so codes are told from the values of `like`."
+    ends = [np.array([np.nanmin(part.u), np.nanmax(part.u)]) for part in like._each]
     for start in range(0, len(fields), size := max(1, fields._most // BLOCKS)):
         with warnings.catch_warnings(action="ignore"):  # what is odd in the values has been said of those that are held
             block = fields[start : start + size]
+        for part, usual in zip(block._each, ends, strict=True):
+            if codes := find_codes(np.append(part.u, usual)):
+                part.u = np.where(np.isin(part.u, codes), np.nan, part.u)
         yield block

@@ -10,6 +10,7 @@ __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'split', 'known_value
 import hashlib
 import math
 import sys
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -205,11 +206,21 @@ def _in_memory(fields: Fields, progress: bool) -> Fields:
     return some
 
 
-def _all_tasks(fitted: Fitted, fields: LazyFields, progress: bool) -> Iterator[Tasks]:
+def _all_tasks(fitted: Fitted, fields: LazyFields, like: Fields, progress: bool) -> Iterator[Tasks]:
+    "The model is trained by now, so what it cannot use is left out with a warning."
+    seen, unusable = np.zeros_like(fitted.missing.ravel()), 0
     with tqdm(desc="reading", total=len(fields), unit="task", disable=not progress) as bar:
-        for block in blocks(fields):
-            yield fitted.tasks(block)
+        for block in blocks(fields, like):
+            for part in (part for part, variable in zip(block._each, fitted.variables, strict=True) if variable.log):
+                part.u, unusable = np.where(part.u > 0, part.u, np.nan), unusable + int((part.u <= 0).sum())
+            yield (tasks := fitted.tasks(block))
+            seen |= tasks.known.any(0).numpy()
             bar.update(len(block))
+    if unusable:
+        warnings.warn(f"{unusable:,} values have no logarithm, and were left out.", stacklevel=2)
+    if late := int((seen & fitted.missing.ravel()).sum()):
+        cause = f"{late:,} places have values only in tasks that were not trained on, so they will be NaN."
+        warnings.warn(f"{cause} To predict them, give Fields its `inside`.", stacklevel=2)
 
 # %% ../../nbs/use/14_fit.ipynb #439de429
 def fit(
@@ -301,5 +312,5 @@ def fit(
     if val is None:
         method.absorb(fitted.tasks(fields))
     if isinstance(whole, LazyFields):
-        method.refine(_all_tasks(fitted, whole, progress))
+        method.refine(_all_tasks(fitted, whole, fields, progress))
     return Model(fitted, report)

@@ -106,6 +106,7 @@ class Fitted:
 
     def converted(self, fields: Fields) -> Fields:
         "The model's variables, in its order and its units."
+        fields = fields._whole
         if len(self.variables) == 1 and len(fields.variables) == 1:
             parts = [fields]
         else:
