@@ -93,7 +93,7 @@ CASES: dict[str, dict[str, Any]] = {
         "use": Sizes(100, 2000, (2000, 5000, 50_000), (100_000, 1_000_000), (1024, 2048), 512, {}),
         "fit": "ersst",
         "peers": "heaton",
-        "globe": Globe(0.25, 3100, 400, 4, {}),
+        "globe": Globe(0.25, 5600, 256, (7, 2.5), {}),
     },
     "smoke": {
         "sizes": [Size((8, 8), 8, 2)],
@@ -104,7 +104,7 @@ CASES: dict[str, dict[str, Any]] = {
         "use": Sizes(8, 50, (20,), (30,), (16,), 8, QUICK),
         "fit": "made_up",
         "peers": "made_up",
-        "globe": Globe(45, 80, 8, 4, QUICK, held=40 * 40),
+        "globe": Globe(45, 80, 8, (7, 7), QUICK, held=40 * 40),
     },
 }
 

@@ -37,7 +37,7 @@ class Globe(NamedTuple):
     degrees: float  # between the grid's points
     fitted: int  # hours
     predicted: int
-    cap_gb: float
+    caps_gb: tuple[float, float]  # of the fit, and of the prediction
     settings: dict[str, Any]  # of `nop.fit`
     held: int = arrays.MOST_HELD
 
@@ -66,8 +66,8 @@ def _dates(count: int) -> pd.DatetimeIndex:
     return pd.date_range("2024-01-01", periods=count, freq="h")
 
 # %% ../../../nbs/paper/speed/09_capped.ipynb #a159e1ca
-def _capped(globe: Globe) -> None:
-    resource.setrlimit(resource.RLIMIT_DATA, (int(globe.cap_gb * 2**30),) * 2)
+def _capped(gigabytes: float) -> None:
+    resource.setrlimit(resource.RLIMIT_DATA, (int(gigabytes * 2**30),) * 2)
     warnings.simplefilter("ignore")
 
 
@@ -75,7 +75,7 @@ def fitting(globe: Globe, path: Path) -> tuple[float, float, float]:
     "Its seconds, those of them that grow with the hours, and the process's peak."
     import dask.array
 
-    _capped(globe)
+    _capped(globe.caps_gb[0])
     chunks, second = (1, *map(len, globe.coords.values())), list[float]()
     hours, meta = dask.array.arange(globe.fitted, chunks=1), np.empty((0, 0, 0), np.float32)
     u = hours.map_blocks(_field, globe, new_axis=(1, 2), chunks=chunks, meta=meta)
@@ -88,7 +88,7 @@ def fitting(globe: Globe, path: Path) -> tuple[float, float, float]:
 
 def predicting(globe: Globe, path: Path) -> tuple[float, float, float]:
     "From a fixed network, into a NetCDF file."
-    _capped(globe)
+    _capped(globe.caps_gb[1])
     x, hours = np.random.default_rng(0).uniform([-70, 0], [70, 360], (SENSORS, 2)), range(globe.predicted)
     read = np.concatenate([np.einsum("ik,ik->i", *_waves(x[:, 0], x[:, 1], hour)) for hour in hours])
     sensors, model = Sensors(np.tile(x, (len(hours), 1)), read, times=_dates(len(hours)).repeat(SENSORS)), load(path)
@@ -102,12 +102,12 @@ YEAR = 365 * 24
 def capped_rows(globe: Globe) -> Iterator[dict[str, Any]]:
     cases = [("fit", fitting, globe.fitted, 4), (f"predict from {SENSORS} sensors", predicting, globe.predicted, 4 * 8)]
     with TemporaryDirectory() as folder:
-        for words, step, hours, size in cases:
+        for (words, step, hours, size), cap in zip(cases, globe.caps_gb, strict=True):
             total, growing, peak = in_fresh_process(step, globe, Path(folder) / "globe.safetensors")
             yield {
                 "case": f"{words}, {hours:,} hours at {globe.degrees:g}°",
                 "data_gb": round(hours * globe.cells * size / 2**30, 1),
-                "cap_gb": globe.cap_gb,
+                "cap_gb": cap,
                 "peak_gb": round(peak / 2**10, 1),
                 "seconds": round(total),
                 "a_year_in_minutes_estimated": round((total + growing * (YEAR / hours - 1)) / 60),
