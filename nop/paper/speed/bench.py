@@ -125,7 +125,8 @@ def speed_figure(table: pd.DataFrame) -> Figure:
         bars = panel.barh(outside["case"] + ", " + outside["precision"], outside["ratio"], color=colour("dnop"))
         panel.bar_label(bars, fmt="%.1f×", padding=2)
         panel.axvline(1, color=colour("fno"), linestyle="--")
-        panel.set(xlabel=f"times faster than {outside['peer'].iloc[0]}", title=outside["hardware"].iloc[0])
+        panel.set_xlabel(f"times faster than {outside['peer'].iloc[0]}")
+        figure.suptitle(outside["hardware"].iloc[0])
     return figure
 
 # %% ../../../nbs/paper/speed/10_bench.ipynb #b1e583c5
