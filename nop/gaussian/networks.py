@@ -18,7 +18,7 @@ from torch import Tensor
 from torch.linalg import solve_triangular
 
 from .series import row_keys
-from .solver import Answer, DenseSolver, Solver
+from .solver import Answer, DenseSolver, Errors, Solver
 from ..space.axes import Array
 from ..space.readings import Readings
 
@@ -66,6 +66,7 @@ class Network:
         for group in alike((slots.numpy() for slots in self.slots.values()), Shared.LAYOUT):
             slots = self.slots[times[group[0]]]
             [gaps] = torch.ones(self.size, dtype=torch.bool).index_fill_(0, slots, False).nonzero().T
+            slots, gaps = slots.to(precision.device), gaps.to(precision.device)
             factor = torch.linalg.cholesky((rows := precision[gaps])[:, gaps])
             for start in range(0, len(group), TOGETHER):
                 given = torch.cat([values(times[i]) for i in group[start : start + TOGETHER]], 1)
@@ -81,18 +82,19 @@ class Network:
             filled = [y for *_, y in some]
             means = torch.cat(filled, 1).T.matmul(weights).add_(mean).split([y.shape[1] for y in filled])
             for (times, gaps, factor, _), found in zip(some, means, strict=True):
-                lost = solve_triangular(factor, torch.eye(len(gaps)).to(factor), upper=False) @ weights[gaps]
+                lost = solve_triangular(factor, factor.new_ones(len(gaps)).diag(), upper=False) @ weights[gaps]
                 variance = least + lost.square_().sum(0)
                 yield times, Answer(found, variance.sqrt(), (variance / before).sqrt())
 
-    def left_out(self, values: Callable[[int], Tensor]) -> Iterator[tuple[int, tuple[Tensor, Tensor]]]:
+    def left_out(self, values: Callable[[int], Tensor]) -> Iterator[tuple[int, Errors]]:
         "As `DenseSolver.left_out`, for each time's one column."
         precision, before = self.solver.precision, self.solver.sensors.variance + self.solver.noise_variance
         for times, gaps, factor, y in self.batches(values):
             slots, lost = self.slots[times[0]], solve_triangular(factor, precision[gaps], upper=False)
             variance = 1 / (precision.diag() - lost.square().sum(0))[slots]
-            std = variance.sqrt() * self.solver.inflation((variance / before[slots]).sqrt())
-            yield from ((k, (error, std)) for k, error in zip(times, (precision @ y)[slots].T * variance, strict=True))
+            ratio, errors = (variance / before[slots]).sqrt(), (precision @ y)[slots].T * variance
+            std = variance.sqrt() * self.solver.inflation(ratio)
+            yield from ((k, Errors(error, std, ratio)) for k, error in zip(times, errors, strict=True))
 
 # %% ../../nbs/gaussian/14_networks.ipynb #f592662c
 LEAST_TIMES = 4  # that a network must serve: its precision costs more than one factor

@@ -14,13 +14,12 @@ import torch
 from jaxtyping import Float, Int
 from torch import Tensor
 from torch.nn.functional import pad
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ..gaussian.local import neighbourhood
 from ..gaussian.memory import Memory
 from ..gaussian.series import SeriesPrior, with_time
-from ..gaussian.solver import DenseSolver
-from .calibration import Errors
+from ..gaussian.solver import DenseSolver, Errors
 from .tasks import Tasks
 from ..space.readings import Readings
 
