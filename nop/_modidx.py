@@ -1196,6 +1196,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'nop/models/process.py'),
                                     'nop.models.process.OperatorProcess.decode': ( 'models/process.html#operatorprocess.decode',
                                                                                    'nop/models/process.py'),
+                                    'nop.models.process.OperatorProcess.defaults': ( 'models/process.html#operatorprocess.defaults',
+                                                                                     'nop/models/process.py'),
                                     'nop.models.process.OperatorProcess.encode': ( 'models/process.html#operatorprocess.encode',
                                                                                    'nop/models/process.py'),
                                     'nop.models.process.OperatorProcess.forward': ( 'models/process.html#operatorprocess.forward',

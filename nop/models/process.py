@@ -7,7 +7,8 @@ __all__ = ['circled', 'Trunk', 'OperatorProcess', 'LatentProcess']
 
 # %% ../../nbs/models/02_process.ipynb #b13155de
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import torch
 from jaxtyping import Bool, Float
@@ -85,6 +86,11 @@ class OperatorProcess(Method):
             sizes = features, config.width, config.latent_hidden, config.latent_size
             self.prior_encoder, self.posterior_encoder = LatentEncoder(*sizes), LatentEncoder(*sizes)
             self.inject = None if variant.film else nn.Linear(config.latent_size, config.width, bias=False)
+
+    @classmethod
+    def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:
+        "As in the tables' runs. `ModelConfig` has both off, since files that lack them were trained so."
+        return super().defaults(inputs, given) | {"seamless": True, "locality": 0.06}
 
     def encode(
         self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context

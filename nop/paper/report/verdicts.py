@@ -153,8 +153,9 @@ def _summary(profile: str, judged: Sequence[list[dict[str, Any]]]) -> Sheet:
     half, other = (sum(bool(row[key]) for row in rows) for key in ("half_outcome", "other_size_outcome"))
     repeated = (
         f"Of the {len(rows)} comparisons, {half} could be repeated at half the training and {other} in the profile "
-        f"{OTHER_SIZE.get(profile, 'of another size')}, and a row says where they differ. With one seed, only the side "
-        "of the bound is compared: it leans for the claim or against it."
+        f"{OTHER_SIZE.get(profile, 'of another size')}, and a row says where they differ. Half the training "
+        "is the same run before its learning rate has fallen, not a shorter one. With one seed, only the side of the "
+        "bound is compared: it leans for the claim or against it."
     )
     caption = f"Of the paper's {len(judged)} claims, {tally([rows[0]['claim_verdict'] for rows in judged])}."
     header, widths = ["id", "claim", "verdict", "why", "seeds", "deviations"], (0.1, 0.2, 0.1, 0.3, 0.04, 0.1)
