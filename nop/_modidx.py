@@ -1211,6 +1211,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                     'nop.models.process.Trunk.forward': ('models/process.html#trunk.forward', 'nop/models/process.py'),
                                     'nop.models.process.Trunk.pairs': ('models/process.html#trunk.pairs', 'nop/models/process.py'),
                                     'nop.models.process.Trunk.positions': ('models/process.html#trunk.positions', 'nop/models/process.py'),
+                                    'nop.models.process._latent_encoder': ('models/process.html#_latent_encoder', 'nop/models/process.py'),
                                     'nop.models.process.circled': ('models/process.html#circled', 'nop/models/process.py')},
             'nop.models.second_pass': { 'nop.models.second_pass.SecondPass': ( 'models/second_pass.html#secondpass',
                                                                                'nop/models/second_pass.py'),

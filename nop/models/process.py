@@ -71,6 +71,11 @@ class Trunk(nn.Module):
             local = [gelu(self.fuse(torch.cat(local, -1)))]
         return self.lift(torch.cat([query, *walls, *local], -1))
 
+# %% ../../nbs/models/02_process.ipynb #4bdeed11
+def _latent_encoder(config: ModelConfig, grid: Space, inputs: int) -> LatentEncoder:
+    features = grid.dim + sum(circled(config, grid)) + inputs + 2  # the position, and SetConv's channels
+    return LatentEncoder(features, config.width, config.latent_hidden, config.latent_size)
+
 # %% ../../nbs/models/02_process.ipynb #905ab6c4
 class OperatorProcess(Method):
     "DNOP, DANOP, PNOP, PANOP, their ablations and the dense FNO."
@@ -82,19 +87,14 @@ class OperatorProcess(Method):
         self.decoder = Decoder(config.width, config.modes, config.layers, dim, config.latent_size * variant.film)
         self.head = Head(variant.head, config.width, config.floor)
         if variant.has_latent:
-            features = dim + sum(circled(config, grid)) + inputs + 2  # the position, and SetConv's channels
-            sizes = features, config.width, config.latent_hidden, config.latent_size
-            self.prior_encoder, self.posterior_encoder = LatentEncoder(*sizes), LatentEncoder(*sizes)
+            self.prior_encoder, self.posterior_encoder = (_latent_encoder(config, grid, inputs) for _ in range(2))
             self.inject = None if variant.film else nn.Linear(config.latent_size, config.width, bias=False)
 
     @classmethod
     def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:
-        "As in the tables' runs. `ModelConfig` has both off, since files that lack them were trained so."
         return super().defaults(inputs, given) | {"seamless": True, "locality": 0.06}
 
-    def encode(
-        self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context
-    ) -> tuple[Tensor, Gaussian | None]:
+    def encode(self, grid: Space, a: Tensor, context: Context) -> tuple[Tensor, Gaussian | None]:
         "The first hidden field, and the latent's prior if there is a latent."
         field = set_conv(grid, context, self.config.lengthscale) if "lengthscale" in self.config.used() else None
         prior = self.prior_encoder(self.trunk.positions(grid, a), field) if self.config.variant.has_latent else None
