@@ -45,8 +45,8 @@ def verdict(margins: Sequence[Sequence[float]], decisive: bool = False) -> str:
     return max(map(judge, margins), key=VERDICTS.index)
 
 # %% ../../../nbs/paper/report/08_evidence.ipynb #a6a205ea
-# Only profiles with the same numerics compare, and `paper` has other ones (see `settings.ini`).
-OTHER_SIZE = {"cpu": "next-paper", "next": "next-paper", "next-paper": "cpu"}
+# Only profiles with the same numerics compare.
+OTHER_SIZE = {"cpu": "paper", "paper": "cpu", "next": "next-paper", "next-paper": "next"}
 
 
 class Evidence(NamedTuple):
