@@ -62,7 +62,8 @@ pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in pla
 		[png] = (o.data["image/png"] for c in page.cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})); \
 		pathlib.Path("figures/own_data.png").write_bytes(base64.b64decode(png))'
 
-# nbdev writes its site's configuration among the notebooks, so it gets a copy of them, with the results inside.
+# nbdev writes its site's configuration among the notebooks, so it gets a copy of them, with the results inside,
+# their links moved and their pages as wide as the window.
 # It would hide the exported cells, which the text explains, so the copy loses that mark.
 docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
 	@command -v quarto >/dev/null || { echo "make docs needs Quarto: https://quarto.org" >&2; exit 1; }
@@ -70,6 +71,8 @@ docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
 	cp -R tables figures build/site/nbs && cd build/site/nbs && rm -r tables/runs && mv tables/README.md tables/index.md \
 		&& perl -pi -e 's{\]\(((?:\.\./)*)\.\./(tables|figures)/}{]($$1$$2/}g; s{tables/README\.md\)}{tables/index.md)}g' \
 		*.ipynb */*.ipynb */*/*.ipynb \
+		&& perl -0pi -e 's{\]\(((?:\.\./)+)nbs/}{]($$1}g; s{\A}{---\npage-layout: full\ntoc-location: left\nformat-links: false\n---\n\n}' \
+		tables/*.md tables/*/*.md \
 		&& perl -ni -e 'print unless /^ *"#\| export\\n",$$/' cli.ipynb */*.ipynb */*/*.ipynb
 	cd build/site && PATH="$(BIN):$$PATH" nbdev-docs
 
