@@ -106,6 +106,15 @@ _FITTING: Options = {
     "--model": "knop (the default), or one of the paper's, such as danop",
     "--bounds": "such as 0: or 0:1 or rain=0:,ice=0:100, or none; by default inferred",
     "--log": {"action": "store_true", "help": "model the logarithm of a positive variable"},
+    "--reads": "the variables that the sensors will measure, if not all, such as pressure",
+    "--n-sensors": {
+        "type": int,
+        "nargs": "+",
+        "metavar": "N",
+        "help": "how many there will be, or the least and the most",
+    },
+    "--correct": "a network corrects the answer: auto (the default, where it wins), yes or no",
+    "--dynamics": "the step in time: auto (the default), linear or learned",
     "--epochs": {"type": int, "help": "by default chosen from the data's size"},
     "--seed": {"type": int, "help": "0 by default"},
 }

@@ -7,6 +7,7 @@ __all__ = ['LEAST_SHARE', 'FOLDS', 'Statistics', 'Record', 'least_squares', 'cur
            'fold_of', 'Climatology']
 
 # %% ../../nbs/gaussian/05_climatology.ipynb #179376be
+import copy
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -140,6 +141,12 @@ class Climatology(Learned):
         return Statistics(
             self.mean, self.spread, self.eofs, *(self.mean.new_zeros(len(self.mean), n) for n in (0, 1, 1))
         )
+
+    def of_fold(self, fold: Fold) -> "Climatology":
+        "As it would be without one block of the tasks."
+        other = copy.deepcopy(self)
+        other.mean, other.eofs, other.lag_one = fold.statistics.mean, fold.statistics.eofs, fold.lag_one
+        return other
 
     def design(self, record: Record) -> Float[Tensor, "tasks harmonics"]:
         return self.harmonics(

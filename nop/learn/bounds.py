@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['LEAST_SHARE', 'LEAST_COUNT', 'LEAD', 'MOST_COUNTED', 'WHOLES', 'NEARLY', 'SAMPLED', 'FEWEST_PLACES', 'RINGS',
-           'BELIEF', 'POWERS', 'GAPS', 'ROUNDING', 'CLEAR_GAIN', 'LEAST_VALUES', 'piles', 'StandIn', 'with_bounds']
+           'BELIEF', 'POWERS', 'GAPS', 'ROUNDING', 'CLEAR_GAIN', 'LEAST_VALUES', 'piles', 'StandIn', 'two_bounds',
+           'with_bounds']
 
 # %% ../../nbs/learn/14_bounds.ipynb #2d775632
 import math
@@ -98,12 +99,21 @@ def _declared(bounds: Any, name: str, u: Array) -> Bounds:
     return low, high
 
 # %% ../../nbs/learn/14_bounds.ipynb #0a8848be
+def two_bounds(u: Array) -> tuple[float, float] | None:
+    "The least and the most, if both are common and there is no other."
+    low, high = float(np.nanmin(u)), float(np.nanmax(u))
+    counts = int((u == low).sum()), int((u == high).sum())
+    return (low, high) if min(counts) >= LEAST_COUNT and sum(counts) == (~np.isnan(u)).sum() else None
+
+
 def with_bounds(plain: Variable, bounds: Any, space: Space, u: Array, has_input: bool) -> Variable:
     "`bounds` is a pair, `False` for none, or `None` to infer them. `u` is `(tasks, points)`."
     if plain.log and bounds:
         raise ValueError(f"log already keeps '{plain.name}' above zero. Give log or bounds, not both.")
     if plain.log or bounds is False:
         return plain
+    if (pair := two_bounds(u)) and (bounds is None or _declared(bounds, plain.name, u) == pair):
+        return replace(plain, bounds=pair, declared=bounds is not None, two_valued=True)
     if bounds is None and 0 < -np.nanmin(u) < ROUNDING * np.nanmax(u):
         u = u.clip(0)
     first = (

@@ -4,10 +4,12 @@
 
 # %% auto #0
 __all__ = ['LEAST_SHARE', 'MOST_SHARE', 'MOST_HELD', 'BLOCKS', 'ENOUGH_HELD', 'MOST_ROUNDS', 'MOST_READ', 'MOST_STATIONS',
-           'COUNTS', 'NETWORKS', 'RUN', 'TARGETS', 'hold_out', 'held_out_places', 'held_out_tasks']
+           'COUNTS', 'NETWORKS', 'RUN', 'TARGETS', 'hold_out', 'held_out_places', 'fixed_network', 'held_out_tasks',
+           'doublings']
 
 # %% ../../nbs/learn/09_holdouts.ipynb #2712661d
 import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -75,21 +77,32 @@ COUNTS = (0, *(2**k for k in range(1, 10)))  # of sensors: close enough for ever
 NETWORKS, RUN, TARGETS = 6, 12, 200  # for each count; the tasks that each reads; and the places that are scored
 
 
+def fixed_network(
+    tasks: Tasks, count: int, layout: str, length: int, targets: int, generator: torch.Generator
+) -> tuple[Tasks, Bool[Tensor, "tasks points"], Bool[Tensor, "tasks points"]]:
+    "A run of the tasks, the values that one network reads in it, and those at so many other places."
+    length, x = min(length, len(tasks)), tasks.grid.points()
+    first = int(torch.randint(len(tasks) - length + 1, [], generator=generator))
+    some = tasks.take(torch.arange(first, first + length))
+    cells, mask = draw_sensors(x, some.readable.any(0).cpu()[None], (count, count), layout, generator)
+    read = torch.zeros(len(x), dtype=torch.bool).index_fill_(0, cells[mask], True)
+    lots = torch.rand(len(x), generator=generator) + read + ~some.known.any(0).cpu()
+    asked = (lots <= lots.kthvalue(min(targets, len(x))).values) & ~read
+    return some, some.known & read.to(some.u.device), some.known & asked.to(some.u.device)
+
+
 def held_out_tasks(tasks: Tasks, timed: bool) -> Iterator[tuple[Tasks, Question, Bool[Tensor, "tasks points"]]]:
     "Rounds of a fixed network, uniform or clustered, and a sample of the other values."
-    generator, length, x = torch.Generator().manual_seed(0), min(RUN, len(tasks)), tasks.grid.points()
-    counts = [n for n in COUNTS if n <= max(2, int(tasks.known.sum(1).max()) / 2)]
+    generator = torch.Generator().manual_seed(0)
+    counts = [n for n in COUNTS if n <= max(2, int(tasks.readable.sum(1).max()) / 2)]
     for k, count in itertools.product(range(NETWORKS), counts):
-        first = int(torch.randint(len(tasks) - length + 1, [], generator=generator))
-        some, layout = tasks.take(torch.arange(first, first + length)), "clustered" if k % 3 == 2 else "uniform"
-        ever = some.known.any(0).cpu()
-        cells, mask = draw_sensors(x, ever[None], (count, count), layout, generator)
-        read = torch.zeros_like(ever).index_fill_(0, cells[mask], True)
-        lots = torch.rand(len(x), generator=generator) + read + ~ever
-        asked = (lots <= lots.kthvalue(min(TARGETS, len(x))).values) & ~read
-        history = "both" if timed and k % 2 and count <= 128 else "none"
-        yield (
-            some,
-            Question.of(some, some.known & read.to(some.u.device), history),
-            some.known & asked.to(some.u.device),
+        some, read, asked = fixed_network(
+            tasks, count, "clustered" if k % 3 == 2 else "uniform", RUN, TARGETS, generator
         )
+        yield some, Question.of(some, read, "both" if timed and k % 2 and count <= 128 else "none"), asked
+
+
+def doublings(low: int, high: int) -> list[int]:
+    "Counts of sensors from the least to the most, each about twice the last."
+    low, high = max(1, low), max(1, high)
+    return sorted({round(n) for n in np.geomspace(low, high, 1 + math.ceil(math.log2(high / low))).tolist()})

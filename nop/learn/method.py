@@ -44,6 +44,7 @@ class Method(nn.Module):
     config: Any
     criterion = "rmse"  # the validation score that chooses the checkpoint
     extends = False  # whether, on scattered points, it reaches places with no values, and takes covariates
+    verdicts: Mapping[str, str] = {}  # from `try_networks`
     any_count = False  # whether it is right for numbers of sensors that it was not trained on
 
     @classmethod
@@ -74,6 +75,12 @@ class Method(nn.Module):
 
     def after_training(self, tasks: Tasks, val: Tasks, budget: tuple[int, int], progress: bool) -> None:
         "Tune or calibrate on the validation tasks."
+
+    def try_networks(
+        self, tasks: Tasks, val: Tasks, config: Any, device: torch.device, progress: bool
+    ) -> dict[str, str]:
+        "Train those that it may do without, and keep those that win. Returns a line on each, for the report."
+        return {}
 
     def absorb(self, tasks: Tasks) -> None:
         "Learn what it can from more tasks, without training."

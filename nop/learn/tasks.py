@@ -169,6 +169,7 @@ class Tasks:
     times: Float[Tensor, " tasks"] | None = None  # in steps
     periods: tuple[float, float] = (math.inf, math.inf)  # a year and a day
     inside: Array | None = None  # which points belong to the domain, if not just those with a value
+    reads: tuple[int, ...] = ()  # the variables that sensors measure, if not all
 
     @classmethod
     def of(cls, fields: Fields, frame: Frame, grid: Space | None = None, a: Tensor | None = None) -> "Tasks":
@@ -205,6 +206,14 @@ class Tasks:
         [cells] = self.known.any(0).nonzero().T
         kept = cells[torch.randperm(len(cells), generator=torch.Generator().manual_seed(0))[:most]]
         return replace(self, known=self.known & torch.zeros_like(self.known[0]).index_fill_(0, kept, True))
+
+    @property
+    def readable(self) -> Bool[Tensor, "tasks points"]:
+        "Where a sensor may be put."
+        if not self.reads:
+            return self.known
+        variable = self.grid.variable(self.grid.points(self.known.device))
+        return self.known & torch.isin(variable, variable.new_tensor(self.reads))
 
     @property
     def static(self) -> bool:
@@ -249,7 +258,7 @@ def episodes(
     order = torch.randperm(count, generator=generator) if shuffle else torch.arange(count)
     if tasks.images > 1:
         order = order * tasks.images + torch.randint(tasks.images, [count], generator=generator)
-    known, device = tasks.known.cpu(), tasks.u.device
+    known, device = tasks.readable.cpu(), tasks.u.device
     for rows in order.split(max(1, DRAWN_TOGETHER // batch_size) * batch_size):
         sensors = draw_sensors(tasks.grid.points(), known[rows], budget, layout, generator)
         for batch, index, mask in zip(*(t.to(device).split(batch_size) for t in (rows, *sensors)), strict=True):

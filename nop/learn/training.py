@@ -130,10 +130,12 @@ def train(
     key: str = "",
     progress: bool = True,
     halfway: dict[str, torch.Tensor] | None = None,
+    device: torch.device | None = None,
 ) -> list[dict[str, float]]:
     """Train in place and end on the best epoch's weights. Returns each epoch's loss, validation scores and times.
 
-    `halfway` is filled with the best weights of the first half of the epochs.
+    `halfway` is filled with the best weights of the first half of the epochs. The networks that the method may do
+    without train on `device`, if that is not the tasks' own.
     """
     with torch.random.fork_rng(devices=[]):  # what a method draws for itself comes from the seed too
         torch.default_generator.manual_seed(seed)
@@ -141,4 +143,5 @@ def train(
         if any(weight.requires_grad for weight in method.parameters()):
             history = _descend(method, *prepared, config, seed, checkpoint, key, progress, halfway)
         method.eval().after_training(tasks, val, config.n_sensors, progress)
+        method.verdicts = method.try_networks(tasks, val, config, device or tasks.u.device, progress)
     return history

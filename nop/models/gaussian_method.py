@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['DENSE_LIMIT', 'GaussianEstimates', 'GaussianMethod']
 
-# %% ../../nbs/models/04_gaussian_method.ipynb #be5d46d4
+# %% ../../nbs/models/04_gaussian_method.ipynb #aba3513e
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,7 +15,7 @@ from torch import Tensor
 
 from ..gaussian.conditioning.condition import condition
 from ..gaussian.conditioning.posterior import Options, Posterior
-from ..gaussian.conditioning.samples import sample
+from ..gaussian.conditioning.samples import correlated_errors
 from ..gaussian.conditioning.sites import Sites
 from ..gaussian.prior import Prior
 from ..learn.estimates import Estimates, Question
@@ -25,7 +25,7 @@ from ..nn.inputs import Context, Output
 from ..space.grid import Space
 from ..space.readings import Readings
 
-# %% ../../nbs/models/04_gaussian_method.ipynb #4cea4e63
+# %% ../../nbs/models/04_gaussian_method.ipynb #6ee990da
 class GaussianEstimates(Estimates):
     def __init__(self, posterior: Posterior) -> None:
         self.posterior, self.noise, self.events = posterior, posterior.readings.noise, posterior.events
@@ -33,8 +33,13 @@ class GaussianEstimates(Estimates):
     def at(self, targets: Readings) -> tuple[Tensor, Tensor]:
         return self.posterior.at(targets)[:2]
 
+    def errors(self, targets: Readings, count: int, generator: torch.Generator) -> Float[Tensor, "count n"]:
+        "Each of unit variance."
+        return correlated_errors(self.posterior, targets, count, generator)
+
     def sample(self, targets: Readings, count: int, generator: torch.Generator) -> Tensor:
-        return sample(self.posterior, targets, count, generator)
+        mean, std = self.at(targets)
+        return mean + std * self.errors(targets, count, generator)
 
 # %% ../../nbs/models/04_gaussian_method.ipynb #2e47aa6e
 def _averages(posterior: Posterior, points: Readings, inside: Bool[Tensor, "regions points"]) -> list[list[float]]:
@@ -52,7 +57,13 @@ def _averages(posterior: Posterior, points: Readings, inside: Bool[Tensor, "regi
     variance = type(asked)(*(part @ weights.T for part in asked)).variance(prior) + weights.square() @ white
     return torch.stack([shares @ answer.mean, variance.sqrt()], 1).tolist()
 
-# %% ../../nbs/models/04_gaussian_method.ipynb #e29bf980
+# %% ../../nbs/models/04_gaussian_method.ipynb #219c15f5
+def _question(grid: Space, a: Tensor, context: Context) -> Question:
+    "A batch of tasks, each on its own. Their sensors read the fields themselves, so they add no noise."
+    readings = context_readings(grid, context).take(context.mask)
+    return Question(grid, a, readings._replace(noise=torch.zeros_like(readings.value)), len(a))
+
+# %% ../../nbs/models/04_gaussian_method.ipynb #3775912d
 DENSE_LIMIT = 2000  # readings, by default: past that, local kriging is faster on any grid
 
 
@@ -73,13 +84,11 @@ class GaussianMethod(Method):
         prior, options = self.prior(question)
         return condition(prior, question.readings, options, question.outliers, question.times, question.tasks)
 
-    def posterior(self, question: Question) -> Estimates:
+    def posterior(self, question: Question) -> GaussianEstimates:
         return GaussianEstimates(self.conditioned(question))
 
     def given(self, grid: Space, a: Tensor, context: Context) -> Posterior:
-        "A batch of tasks, each on its own. Their sensors read the fields themselves, so they add no noise."
-        readings = context_readings(grid, context).take(context.mask)
-        return self.conditioned(Question(grid, a, readings._replace(noise=torch.zeros_like(readings.value)), len(a)))
+        return self.conditioned(_question(grid, a, context))
 
     def forward(
         self, grid: Space, a: Float[Tensor, "batch points inputs"], context: Context, wanted: Tensor | None = None
@@ -87,8 +96,8 @@ class GaussianMethod(Method):
         "Points that are not `wanted` get a mean of 0 and a spread of 1."
         task, cell = (a.new_ones(a.shape[:2]) if wanted is None else wanted).nonzero().T
         targets = Readings.on(grid, grid.points(a.device)[cell], task=task, inputs=a[task, cell])
-        answer, (mean, std) = self.given(grid, a, context).at(targets), (a.new_full(a.shape[:2], n) for n in (0, 1))
-        mean[task, cell], std[task, cell] = answer.mean.float(), answer.std.float()
+        mean, std = (a.new_full(a.shape[:2], n) for n in (0, 1))
+        mean[task, cell], std[task, cell] = map(Tensor.float, self.posterior(_question(grid, a, context)).at(targets))
         return Output(mean[None, ..., None], std[None, ..., None])
 
     def predict(self, episode: Episode, generator: torch.Generator, latent: str = "", samples: int = 1) -> Output:

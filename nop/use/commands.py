@@ -69,7 +69,7 @@ def _frames(text: Any) -> Any:
 
 
 _FROM_TEXT: dict[str, Callable[[Any], Any]] = {"u": _names, "a": _names, "bounds": _bounds, "times": _frames}
-_FROM_TEXT |= {"models": _names, "noise": lambda text: float(text) if isinstance(text, str) else text}
+_FROM_TEXT |= {"models": _names, "reads": _names, "noise": lambda text: float(text) if isinstance(text, str) else text}
 
 
 def _for(function: Callable[..., Any], options: dict[str, Any]) -> dict[str, Any]:

@@ -6,12 +6,12 @@
 __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'split', 'known_values', 'too_few', 'in_order', 'static_inputs',
            'needs_network', 'configure', 'fit']
 
-# %% ../../nbs/use/14_fit.ipynb #e45d714e
+# %% ../../nbs/use/14_fit.ipynb #cf2fba2e
 import hashlib
 import math
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast, get_type_hints
@@ -28,9 +28,9 @@ from ..learn.optimisation import TrainConfig, choose_device
 from ..learn.tasks import Frame, Scale, Tasks
 from ..learn.training import train
 from ..learn.variable import Variable
-from ..models.config import ModelConfig
+from ..models.config import OPTIONAL, ModelConfig
 from ..models.table import FOR_FEW_TASKS, build, method_class
-from ..space.axes import Array, by_variable
+from ..space.axes import Array, by_variable, variable_index
 from ..space.clock import Clock
 from .fitted import Fitted, Range, modelled
 from .model import Model
@@ -90,22 +90,29 @@ def needs_network(fields: Fields) -> bool:
     stations = len(fields._places.shape) == 1 and bool(fields.axes[0].dims) and fields._faces is None
     return len(static_inputs(fields)) < len(fields.inputs) and not (stations and fields._times is not None)
 
-# %% ../../nbs/use/14_fit.ipynb #6e732595
-def configure(fields: Fields, frame: Frame, model: str, settings: dict[str, Any]) -> tuple[ModelConfig, TrainConfig]:
+# %% ../../nbs/use/14_fit.ipynb #b6e96b47
+def configure(
+    fields: Fields, frame: Frame, model: str, settings: dict[str, Any], reads: Sequence[int] = ()
+) -> tuple[ModelConfig, TrainConfig]:
     "The model's and the training's settings: those given, and defaults that suit the data."
     kinds = {config: get_type_hints(config) for config in (ModelConfig, TrainConfig)}
     known = kinds[ModelConfig] | kinds[TrainConfig]
     for name, value in settings.items():
+        if name == "passes":
+            raise TypeError("The corrector has replaced passes=2. Leave it out, or give correct=True.")
         if name not in known:
             raise TypeError(f"Unknown setting '{name}'. Choose from: {', '.join(known)}.")
         if known[name] in (int, float) and np.asarray(value).dtype.kind not in ("iu" if known[name] is int else "iuf"):
             raise TypeError(f"{name} must be {'a whole' if known[name] is int else 'a'} number, not {value!r}.")
     given = {name: value.item() if isinstance(value, np.generic) else value for name, value in settings.items()}
     shape, points, cells = frame.space.even.shape, math.prod(frame.space.shape), int(known_values(fields).any(0).sum())
-    most = min(128, max(1, cells // 4))
+    read = int(known_values(Fields._of([fields._each[v] for v in reads])).any(0).sum()) if reads else cells
+    most = min(128, max(1, read // 4))
     budget = as_budget(given.pop("n_sensors", (min(8, math.ceil(most / 4)), most)))
     if cells < 2 or budget[1] >= cells:
         raise ValueError(f"{budget[1]} sensors would leave none of the {cells} cells to predict.")
+    if budget[1] > read:
+        raise ValueError(f"{budget[1]} sensors are more than the {read} values that they can read.")
     if method_class(model).extends and (model in FOR_FEW_TASKS.values() or not needs_network(fields)):
         given = {"covariates": True} | given
     defaults = method_class(model).defaults(len(fields.inputs), given)
@@ -140,13 +147,13 @@ def _key(settings: Any, *parts: Tasks) -> str:
     return digest.hexdigest()
 
 # %% ../../nbs/use/14_fit.ipynb #c3ddd9cd
-def _variables(fields: Fields, log: Any, bounds: Any) -> tuple[Variable, ...]:
+def _variables(fields: Fields, log: Any, bounds: Any, reads: Sequence[int]) -> tuple[Variable, ...]:
     names, space = (
         fields.variables,
         Frame(fields.axes, Scale(0, 1), {}, spherical=True, scattered=not fields._places.even).space.base,
     )
     logs, bounds = by_variable(log, names), by_variable(bounds, names)
-    has_input = len(static_inputs(fields)) < len(fields.inputs)
+    has_input = bool(reads) or len(static_inputs(fields)) < len(fields.inputs)  # a hidden variable is as good as one
     return tuple(
         with_bounds(
             Variable(part.name, part.units, bool(logs.get(v))),
@@ -158,7 +165,26 @@ def _variables(fields: Fields, log: Any, bounds: Any) -> tuple[Variable, ...]:
         for v, part in enumerate(fields._each)
     )
 
-# %% ../../nbs/use/14_fit.ipynb #910bee99
+# %% ../../nbs/use/14_fit.ipynb #b8af7657
+def _read(fields: Fields, reads: str | Sequence[str] | None) -> tuple[int, ...]:
+    "The variables' indices, or none for all."
+    names = fields.variables if reads is None else [reads] if isinstance(reads, str) else reads
+    if not isinstance(names, Sequence) or not names or not all(isinstance(name, str) for name in names):
+        raise ValueError(f"reads must name one or more of {', '.join(fields.variables)}, not {reads!r}.")
+    found = tuple(sorted({variable_index(name, fields.variables) for name in names}))
+    return found if len(found) < len(fields.variables) else ()
+
+
+def _networks(model: str, correct: bool | str, dynamics: str) -> dict[str, str]:
+    "The settings for the networks that the user has decided on."
+    word = ("yes" if correct else "no") if isinstance(correct, bool | np.bool_) else correct
+    if word not in OPTIONAL["correct"]:
+        raise ValueError(f'correct must be "auto", True or False, not {correct!r}.')
+    if model not in FOR_FEW_TASKS and (word == "yes" or dynamics == "learned"):
+        raise ValueError(f"'{model}' has no corrector and no learned step. Fit 'knop' instead.")
+    return {name: value for name, value in {"correct": word, "dynamics": dynamics}.items() if value != "auto"}
+
+# %% ../../nbs/use/14_fit.ipynb #e8f962ac
 def _untrained(
     fields: Fields,
     training: Fields,
@@ -167,6 +193,7 @@ def _untrained(
     model: str,
     settings: dict[str, Any],
     seed: int,
+    reads: tuple[int, ...],
 ) -> Fitted:
     "`training` are those of the `fields` that train."
     frame, inside = (
@@ -180,13 +207,13 @@ def _untrained(
         and (inside.ravel() & ~known_values(fields).any(0)).any()
     ):
         frame = replace(frame, scattered=True)  # only there can it reach places that were never seen
-    config, schedule = configure(training, frame, model, settings)
+    config, schedule = configure(training, frame, model, settings, reads)
     ranges = [
         _range(Variable(v.name, "", v.log).modelled(part.u)) for v, part in zip(variables, fields._each, strict=True)
     ]
     inputs = {name: _range(values) for name, values in fields.inputs.items()}, fields.input_units
     method = build(config, frame.space, frame.channels, seed)
-    return Fitted(method, schedule, frame, fields._places, variables, ~inside, ranges, *inputs, static)
+    return Fitted(method, schedule, frame, fields._places, variables, ~inside, ranges, *inputs, static, reads)
 
 # %% ../../nbs/use/14_fit.ipynb #a1fbb6b5
 def _in_memory(fields: Fields, progress: bool) -> Fields:
@@ -211,7 +238,7 @@ def _all_tasks(fitted: Fitted, fields: LazyFields, like: Fields, progress: bool)
         cause = f"{late:,} places have values only in tasks that were not trained on, so they will be NaN."
         warnings.warn(f"{cause} To predict them, give Fields its `inside`.", stacklevel=2)
 
-# %% ../../nbs/use/14_fit.ipynb #ca1dd9be
+# %% ../../nbs/use/14_fit.ipynb #e339a0b3
 def fit(
     fields: Fields,
     *,
@@ -219,6 +246,9 @@ def fit(
     val: Fields | None = None,
     log: Any = False,
     bounds: Any = None,
+    reads: str | Sequence[str] | None = None,
+    correct: bool | str = "auto",
+    dynamics: str = "auto",
     seed: int = 0,
     device: str | torch.device = "auto",
     progress: bool = True,
@@ -248,6 +278,11 @@ def fit(
     logarithm of a positive variable, and may be a dict too. With a `checkpoint` file, a network's training goes on
     from where it was interrupted. The usual `settings` are `n_sensors` and, for a network, `epochs`, `batch_size`,
     `learning_rate`, `width` and `modes`; an unknown one is an error that lists them all.
+
+    `reads` names the variables that the sensors will measure, if not all: the others are then inferred from those.
+    KNOP has two optional networks. One corrects its answer, and the other learns a series' step in time. By default
+    each is tried and kept if it wins on held-out data. `correct=True` or `False`, and `dynamics="learned"` or
+    `"linear"`, decide instead.
     """
     if not isinstance(fields, Fields) or not isinstance(val, Fields | None):
         raise TypeError("Pass the data as nop.Fields(u, a=a).")
@@ -266,12 +301,12 @@ def fit(
             f"'{model}' needs at least 10 tasks, but the first axis of u has {len(fields)}. Fit 'knop' instead."
         )
     by_place = val is None and model in FOR_FEW_TASKS.values()
-    parts, variables = (fields,) if by_place else split(fields, val), _variables(fields, log, bounds)
+    parts, read = (fields,) if by_place else split(fields, val), _read(fields, reads)
+    variables = _variables(fields, log, bounds, read)
     for variable in (v for v in variables if v.bounded and progress):
         tqdm.write(f"'{variable.name}' has the bounds {variable.bounds}. For none, give bounds=False.", sys.stderr)
-    fitted = _untrained(
-        fields, parts[0], variables, clock, model, {k: v for k, v in settings.items() if v is not None}, int(seed)
-    )
+    settings = {k: v for k, v in settings.items() if v is not None} | _networks(model, correct, dynamics)
+    fitted = _untrained(fields, parts[0], variables, clock, model, settings, int(seed), read)
     (tasks, *others), method = map(fitted.tasks, parts), fitted.method
     choosing, test = [replace(tasks, inside=~fitted.missing.ravel())] * 2 if by_place else others
     if choosing.grid != tasks.grid:
@@ -281,16 +316,17 @@ def fit(
     path, key = (
         (Path(checkpoint), _key((method.config, fitted.training, seed), tasks, choosing)) if checkpoint else (None, "")
     )
-    where = where if any(weight.requires_grad for weight in method.parameters()) else torch.device("cpu")
+    home = where if any(weight.requires_grad for weight in method.parameters()) else torch.device("cpu")
     train(
-        method.to(where),
-        tasks.to(where),
-        choosing.to(where),
+        method.to(home),
+        tasks.to(home),
+        choosing.to(home),
         fitted.training,
         seed=seed,
         checkpoint=path,
         key=key,
         progress=progress,
+        device=where,
     )
     method.cpu().requires_grad_(False).eval()
     report = report_on_places(fitted, test) if by_place else report_on_tasks(fitted, tasks, choosing, test, progress)

@@ -50,6 +50,7 @@ class Fitted:
     input_ranges: dict[str, Range]
     input_units: dict[str, str]
     static: dict[str, Array]  # the inputs that were the same in every task
+    reads: tuple[int, ...] = ()  # the variables that its sensors were to measure, if not all
 
     @property
     def names(self) -> list[str]:
@@ -211,4 +212,4 @@ def _tasks(fitted: Fitted, fields: Fields) -> Tasks:
         )
     if fitted.static and a.isnan().any():
         a = a.where(~a.isnan() | off[:, None], fitted.static_on(space))
-    return Tasks.of(fields, frame, space, a)
+    return replace(Tasks.of(fields, frame, space, a), reads=fitted.reads)

@@ -6,6 +6,7 @@
 __all__ = ['Model', 'load']
 
 # %% ../../nbs/use/13_model.ipynb #ea44a0f7
+import copy
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -55,6 +56,9 @@ def _matched(fitted: Fitted, sensors: Any) -> list[Sensors]:
     if not isinstance(sensors, Sensors | None):
         raise TypeError(f"Pass the readings as nop.Sensors(x, u), not as {type(sensors).__name__}.")
     units = {variable.name: variable.units for variable in fitted.variables}
+    if type(sensors) is Sensors and sensors._variables is None and len(fitted.reads) == 1:
+        sensors = copy.copy(sensors)
+        sensors._variables = np.full(len(sensors), fitted.names[fitted.reads[0]])
     return (Sensors([], []) if sensors is None else sensors)._each(fitted.frame.axes, units, fitted.covariates)
 
 # %% ../../nbs/use/13_model.ipynb #ea3e99e8
@@ -315,13 +319,13 @@ class Model:
         return fitted.by_variable(score(fitted, predict, batches))
 
     def _positions(self, x: Any, what: str) -> dict[int, Array]:
-        "By the variables' indices. Unless `x` is a dict by variable, every variable is read at each."
+        "By the variables' indices. Unless `x` is a dict by variable, each reads all that sensors measure."
         axes = {plain_name(name) for axis in self.axes for name in axis_names(axis)}
         if isinstance(x, Mapping) and not axes & set(map(plain_name, x)) and len(self.variables) > 1:
             return {
                 variable_index(name, self.variables): as_positions(each, self.axes, what) for name, each in x.items()
             }
-        return dict.fromkeys(range(len(self.variables)), as_positions(x, self.axes, what))
+        return dict.fromkeys(self._fitted.reads or range(len(self.variables)), as_positions(x, self.axes, what))
 
     def check(self, sensors: Sensors, *, a: Any = None) -> pd.DataFrame:
         """Each station's `bias`, `spread` and `score` against what the others imply, worst first. Sound ones score 1.
@@ -372,6 +376,8 @@ class Model:
         `existing` is `Sensors`, or their positions. With several variables, the new sensors read the one named by
         `reads`, and only `target` matters; by default, all do.
         """
+        if reads is None and len(self._fitted.reads) == 1:
+            reads = self.variables[self._fitted.reads[0]]
         if reads is None and len(self.variables) > 1:
             raise ValueError(f"Say which of {self.name} the new sensors read, with reads=.")
         if isinstance(existing, Sensors):

@@ -23,13 +23,12 @@ from ..data.atomic import replacing
 from ..learn.optimisation import TrainConfig
 from ..learn.tasks import Frame, Scale
 from ..learn.variable import Variable
-from ..models.config import ModelConfig
-from ..models.table import build
 from ..space.axes import Array, Axis
 from ..space.clock import Clock
 from ..space.places import Places
 from .fitted import Fitted
-from .migrations.format_2 import migrated
+from .migrations.format_2 import migrate
+from .migrations.second_pass import stored_method
 
 # %% ../../nbs/use/12_model_file.ipynb #68994844
 MODEL_FORMAT = 3
@@ -98,6 +97,7 @@ def save_model(path: Path, fitted: Fitted, report: Mapping[str, Any]) -> None:
         ],
         "space": {"spherical": frame.spherical, "scattered": frame.scattered},
         "clock": frame.clock,
+        "reads": fitted.reads,
         "labels": {name: (dims, _label(values)) for name, (dims, values) in places.labels.items()},
         "inputs": {
             name: {
@@ -138,10 +138,11 @@ def _fitted(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Fitted:
     )
     static = {name: tensors[f"static.{name}"].numpy() for name in inputs if f"static.{name}" in tensors}
     weights = {k.removeprefix("network."): v for k, v in tensors.items() if k.startswith("network.")}
+    method = stored_method(saved["model"], weights, frame)
     if saved["format"] < MODEL_FORMAT:
-        method = migrated(saved["model"], weights, frame, static)
+        migrate(method, weights, frame, static)
     else:
-        (method := build(ModelConfig(**saved["model"]), frame.space, frame.channels, seed=0)).load_state_dict(weights)
+        method.load_state_dict(weights)
     labels = {name: (tuple(dims), np.array(values)) for name, (dims, values) in saved.get("labels", {}).items()}
     places = Places(axes, labels, tensors["faces"].numpy() if "faces" in tensors else None)
     return Fitted(
@@ -155,6 +156,7 @@ def _fitted(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Fitted:
         {name: entry["range"] for name, entry in inputs.items()},
         {name: entry.get("units", "") for name, entry in inputs.items()},
         static,
+        tuple(saved.get("reads", ())),
     )
 
 

@@ -84,7 +84,8 @@ class Outcome:
             )
         wanted = np.broadcast_to(~query.hidden[v], (len(which), len(query.x))) & (known is None or np.isnan(known))
         found, scale = self.answers(query, which, wanted[None], [v], self.posterior.at), self.fitted.frame.scales[v]
-        return found[0][0] * scale.std + scale.mean, None if found[1] is None else found[1][0] * scale.std
+        std = None if found[1] is None else found[1][0] * scale.std
+        return self.fitted.variables[v].sharpened(found[0][0] * scale.std + scale.mean, std)
 
     def answers(self, query: Query, which: Sequence[int], wanted: Array, variables: Sequence[int], ask: Any) -> Any:
         "`wanted` is `(variables, times, n)`. Each of the tensors that `ask` gives for them is put in that shape."
@@ -250,7 +251,11 @@ class Prediction:
             query, self._which, wanted, range(len(wanted)), lambda x: [outcome.posterior.sample(x, n, generator)]
         )
         scale = outcome.fitted.frame.scales[self._v]
-        return self._shaped(self._variable.restore(scale.mean + scale.std * draws[:, self._v]))
+        z = scale.mean + scale.std * draws[:, self._v]
+        if self._variable.two_valued:  # the same standardised errors, on the sharpened Gaussian
+            mean, std = outcome.answers(query, self._which, wanted[self._v, None], [self._v], outcome.posterior.at)
+            z = self._whole[0] + self._whole[1] * (draws[:, self._v] - mean) / std
+        return self._shaped(self._variable.restore(z))
 
     def at(self, x: Any) -> tuple[Array, Array | None]:
         "The mean and the standard deviation at `(n, d)` positions, on or off the grid."

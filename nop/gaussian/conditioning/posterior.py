@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha1
 from typing import NamedTuple
 
 import numpy as np
@@ -27,12 +28,16 @@ from ...space.readings import Readings, distinct
 
 # %% ../../../nbs/gaussian/conditioning/05_posterior.ipynb #527cde5e
 class Answer(NamedTuple):
-    "`ratio` is the posterior's spread over the prior's: near 0 at a reading, and 1 far from all."
+    """`ratio` is the posterior's spread over the prior's: near 0 at a reading, and 1 far from all.
+
+    `plain` is the spread before the readings' own scale and the calibration.
+    """
 
     mean: Float[Tensor, " n"]
     std: Float[Tensor, " n"]
     ratio: Float[Tensor, " n"]
     new: Bool[Tensor, " n"]
+    plain: Float[Tensor, " n"]
 
 
 Calibration = Callable[[Tensor, Tensor], Tensor | float]  # the factor on the spread, given `ratio` and `new`
@@ -136,7 +141,7 @@ def _alike(posterior: Posterior, targets: Sites) -> Iterator[tuple[Int[Tensor, "
     for k in np.flatnonzero(np.diff(asked)).tolist():
         rows, own = window(starts, k, options.history, options.window, options.dense_limit), slice(*asked[k : k + 2])
         lags = (times[rows] - wanted[own.start]).round(6) + 0.0
-        groups[hash((about[rows].tobytes(), lags.tobytes(), index[own].tobytes()))].append((rows, own))
+        groups[sha1(b"|".join(part.tobytes() for part in (about[rows], lags, index[own]))).digest()].append((rows, own))
     for group in groups.values():
         read, wanted_rows = (
             torch.stack([torch.arange(s.start, s.stop) for s in side]).to(device) for side in zip(*group, strict=True)
@@ -191,15 +196,15 @@ def _conditioned(posterior: Posterior, targets: Sites) -> Answer:
                 )
                 parts = factor.shift(white, found), std, std / before.sqrt(), extra, weight**0
                 total[:, asked[:, some]] += weight * torch.stack(torch.broadcast_tensors(*parts))
-    (shift, std, ratio, extra), new, readings = (
+    (shift, plain, ratio, extra), new, readings = (
         total[:-1] / total[-1],
         targets.distinct.new[targets.index],
         targets.readings,
     )
-    kept = (targets.distinct.doubt[targets.index] / std.square()).clamp(max=1)  # a calm day makes no mean surer
-    std = std * (kept + (1 - kept) * posterior.scale(readings.task, readings.variable, ratio) ** 2).sqrt()
+    kept = (targets.distinct.doubt[targets.index] / plain.square()).clamp(max=1)  # a calm day makes no mean surer
+    std = plain * (kept + (1 - kept) * posterior.scale(readings.task, readings.variable, ratio) ** 2).sqrt()
     std = std * posterior.options.calibration(ratio, new) * posterior.prior.doubt(readings.time)
-    return Answer(targets.mean() + shift, std.hypot(extra), ratio, new)
+    return Answer(targets.mean() + shift, std.hypot(extra), ratio, new, plain.hypot(extra))
 
 # %% ../../../nbs/gaussian/conditioning/05_posterior.ipynb #e8b5833c
 MOST_FEATURES = 2**23  # of the targets' sites at a time: 64 MB
@@ -207,11 +212,12 @@ MOST_FEATURES = 2**23  # of the targets' sites at a time: 64 MB
 
 def _answer(posterior: Posterior, targets: Readings) -> Answer:
     if not targets.size:
-        return Answer(targets.time, targets.time, targets.time, targets.time > 0)
+        return Answer(targets.time, targets.time, targets.time, targets.time > 0, targets.time)
     size = max(1, MOST_FEATURES // (16 + posterior.sites.distinct.features.shape[1]))
     chunk = distinct(site_keys(posterior.prior, targets))[1] // size
     if not chunk.any():
         return _conditioned(posterior, Sites(posterior.prior, targets))
     parts = (order := chunk.argsort(stable=True)).split(chunk.bincount().tolist())
     found = [_conditioned(posterior, Sites(posterior.prior, targets.take(rows))) for rows in parts]
-    return Answer(*(torch.cat(column)[order.argsort()] for column in zip(*found, strict=True)))
+    back = order.argsort()
+    return Answer(*(torch.cat(column)[back] for column in zip(*found, strict=True)))

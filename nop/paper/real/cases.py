@@ -8,6 +8,7 @@ __all__ = ['FOLDS', 'MM_TO_THE_INCH', 'Trial', 'Case', 'hiding', 'made_up', 'r_o
 
 # %% ../../../nbs/paper/real/03_cases.ipynb #a2573bf1
 import warnings
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,13 +34,17 @@ class Trial(NamedTuple):
     sensors: bool = False
     variable: str = ""
     extreme: float | None = None
+    whole: bool = False  # each task's truth is a whole field, which is scored by itself too
+    noise: float = 0.0  # the readings' standard deviation, for a peer that must be told
 
 
 class Case(NamedTuple):
-    "One fit, and what it is then asked."
+    "One fit, with `options` for `nop.fit`, and what it is then asked. `limit` answers from the true model."
 
     train: Fields
     trials: list[Trial]
+    options: Mapping[str, Any] = {}
+    limit: Callable[[Trial], tuple[Array, Array | None]] | None = None
 
 
 def hiding(values: xr.DataArray, hidden: Any, **options: Any) -> Case:

@@ -26,9 +26,9 @@ from scipy.spatial import KDTree
 from ...data.fields import Fields
 from ...data.sensors import Sensors
 from ...models.config import FAMILY_VERSIONS
+from .bare_network import bare_network
 from .cases import Case, Trial
 from .pooled import Guess
-from .waves import exact_posterior
 from ...space.axes import Array
 from ...use.fit import fit
 
@@ -49,11 +49,13 @@ def as_sensors(fields: Fields) -> Sensors:
 
 
 def fitted(case: Case, seed: int, **options: Any) -> Guesses:
-    model = fit(case.train, seed=seed, **options)
+    model = fit(case.train, seed=seed, **case.options, **options)
+    verdicts = model._fitted.method.verdicts
+    networks = {name: verdict.startswith("used") for name, verdict in verdicts.items()}
     for trial in case.trials:
         if trial.sensors:
             with warnings.catch_warnings(action="ignore"):  # what is left out is counted instead
-                pred = model.predict(sensors := as_sensors(trial.given), history=trial.history)
+                pred = model.predict(sensors := as_sensors(trial.given), times=trial.given.times, history=trial.history)
         else:
             pred = model.fill(trial.given, history=trial.history)
         pred, left_out = (
@@ -61,7 +63,7 @@ def fitted(case: Case, seed: int, **options: Any) -> Guesses:
             len(pred.outliers) / len(sensors) if trial.sensors else None,
         )
         mean, std = (values if values is None else values.reshape(trial.truth.shape) for values in pred._whole)
-        yield trial, Guess(cast(Array, mean), std, pred._variable, left_out)
+        yield trial, Guess(cast(Array, mean), std, pred._variable, left_out, networks)
 
 
 def pod(case: Case, seed: int, **options: Any) -> Guesses:
@@ -71,7 +73,8 @@ def pod(case: Case, seed: int, **options: Any) -> Guesses:
 
 
 def exact(case: Case, seed: int, **options: Any) -> Guesses:
-    return ((trial, Guess(*exact_posterior(trial))) for trial in case.trials)
+    assert case.limit is not None
+    return ((trial, Guess(*case.limit(trial))) for trial in case.trials)
 
 # %% ../../../nbs/paper/real/07_fillers.ipynb #5f959c40
 def task_by_task(predict: Callable[..., tuple[Array, Array]], case: Case, seed: int) -> Guesses:
@@ -187,16 +190,19 @@ def shred(case: Case, seed: int) -> Guesses:
     inside, count = case.train.inside, len(case.train)
     low, span = (u := case.train.u[:, inside]).min(0), np.ptp(u, axis=0).clip(1e-6)
     targets, stop = torch.tensor((u - low) / span).float()[SHRED_LAGS - 1 :], count // 10
-    for trial in (trial for trial in case.trials if trial.history == "past"):
+    trained, rng = dict[bytes, Any](), np.random.default_rng(seed)
+    for trial in (trial for trial in case.trials if trial.history == "past" and not np.isnan(trial.given.u[-1]).all()):
         read = ~np.isnan((later := trial.given.u[:, inside])[0])
-        lagged = torch.tensor((np.vstack([u, later]) - low) / span)[:, read].float().unfold(0, SHRED_LAGS, 1).mT
+        noisy = u + trial.noise * rng.normal(size=u.shape) if trial.noise else u
+        lagged = torch.tensor((np.vstack([noisy, later]) - low) / span)[:, read].float().unfold(0, SHRED_LAGS, 1).mT
         sets = (
             TimeSeriesDataset(lagged[: len(targets)][rows], targets[rows])
             for rows in (slice(-stop), slice(-stop, None))
         )
         with torch.random.fork_rng(devices=[]), contextlib.redirect_stdout(io.StringIO()):
             torch.manual_seed(seed)
-            (network := SHRED()).fit(*sets, verbose=False)
+            if (network := trained.get(read.tobytes())) is None:
+                (network := trained.setdefault(read.tobytes(), SHRED())).fit(*sets, verbose=False)
         mean = np.full(trial.truth.shape, np.nan)
         mean[:, inside] = low + span * network.eval()(lagged[len(targets) :]).detach().numpy()
         yield trial, Guess(mean)
@@ -223,6 +229,27 @@ FILLERS = {
         partial(fitted, bounds=False),
         FAMILY_VERSIONS["kriging"],
         setup="the same, with bounds=False",
+    ),
+    "knop-linear": Filler(
+        "KNOP's Gaussian process alone",
+        partial(fitted, correct=False, dynamics="linear"),
+        FAMILY_VERSIONS["kriging"],
+        setup='nop.fit with correct=False and dynamics="linear"',
+    ),
+    "bare-network": Filler(
+        "The network alone",
+        bare_network,
+        1,
+        setup="the corrector's U-Net and training, on the nearest sensor's reading and the way to it",
+    ),
+    "danop": Filler(
+        "DANOP",
+        partial(fitted, model="danop", epochs=1, batch_size=1),
+        1,
+        setup="nop.fit with one epoch of single tasks, which takes about as long as KNOP's whole fit",
+    ),
+    "true-filter": Filler(
+        "A filter with the true equation", exact, 1, setup="KNOP's ensemble filter, given the solver and the noise"
     ),
     "pod": Filler("Gappy POD", pod, 1, setup='nop.fit with model="pod", tuned on the validation tasks'),
     "exact": Filler("Exact posterior", exact, 1, setup="from the true covariance, given all the readings"),

@@ -6,7 +6,7 @@
 __all__ = ['LEVELS', 'FIFTHS', 'Guess', 'pooled_scores']
 
 # %% ../../../nbs/paper/real/06_pooled.ipynb #e8653691
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,22 @@ class Guess(NamedTuple):
     std: Array | None = None
     variable: Variable = Variable("u", "", False)
     left_out: float | None = None
+    networks: Mapping[str, bool] = {}  # whether each of KNOP's was used
+
+
+def _by_task(trial: Trial, guess: Guess) -> dict[str, Array]:
+    "The scores of the mean and of a draw. A draw's are expected values, so they need no samples."
+    truth, (mean, std) = trial.truth.reshape(len(trial.truth), -1), guess.variable.moments(guess.mean, guess.std)
+    errors, size = mean.reshape(truth.shape) - truth, np.linalg.norm(truth, axis=1)
+    if len(values := np.unique(truth)) == 2:
+        chance = np.abs(errors) / np.ptp(values)
+        return {"wrong": (chance > 0.5).mean(1)} | ({} if std is None else {"draw_wrong": chance.mean(1)})
+    found = {"task_l2": np.linalg.norm(errors, axis=1) / size}
+    return (
+        found
+        if std is None
+        else found | {"draw_l2": np.linalg.norm(np.hypot(errors, std.reshape(truth.shape)), axis=1) / size}
+    )
 
 
 def _terms(trial: Trial, guess: Guess, heavy: float | None) -> dict[str, Array]:
@@ -39,6 +55,8 @@ def _terms(trial: Trial, guess: Guess, heavy: float | None) -> dict[str, Array]:
     found = point_scores(variable, mean, std, truth)
     terms = {"rmse": found["error"] ** 2, "size": truth**2, "mae": abs(found["median"]), "crps": found["crps"]}
     terms |= {} if guess.left_out is None else {"left_out": np.array([guess.left_out])}
+    terms |= {name: np.array([1.0 * used]) for name, used in guess.networks.items()}
+    terms |= _by_task(trial, guess) if trial.whole else {}
     if std is None:
         return terms
     for level, name in LEVELS.items():

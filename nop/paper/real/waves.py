@@ -35,7 +35,7 @@ def drifting_waves() -> list[Case]:
     trials = [
         trial(later, sensors_in(later, SENSORS, s), row, history) for history, row in rows.items() for s in range(3)
     ]
-    return [Case(fields[:TRAINING], trials)]
+    return [Case(fields[:TRAINING], trials, limit=exact_posterior)]
 
 # %% ../../../nbs/paper/real/05_waves.ipynb #454c80cf
 def exact_posterior(one: Trial) -> tuple[Array, Array]:

@@ -29,7 +29,7 @@ class RealRun(Run):
 
     def __post_init__(self) -> None:
         choose("profile", self.profile, PROFILES)
-        choose(f"set for the profile {self.profile}:", self.benchmark, profile_sets(self.profile))
+        choose(f"set for the profile {self.profile}:", self.benchmark, profile_sets(self.profile, None))
         choose(f"method for {self.benchmark}:", self.model, ["knop", *SETS[self.benchmark].peers])
 
     @property
@@ -38,7 +38,7 @@ class RealRun(Run):
 
     @property
     def notebook(self) -> str:
-        return "real_data"
+        return {"real": "real_data"}.get(study := SETS[self.benchmark].study, study)
 
     @property
     def optional(self) -> bool:
@@ -76,10 +76,15 @@ def named_run(profile: str, benchmark: str, seed: int, id: str, overrides: Mappi
     return Run.of(profile, benchmark, seed, id, overrides)
 
 
-def real_runs(profile: str, seed: int) -> list[Run]:
-    "The runs of the study `real` with one seed. A peer is run with seed 0 alone."
-    methods = [(name, model) for name in profile_sets(profile) for model in ("knop", *SETS[name].peers)]
+def real_runs(profile: str, seed: int, study: str = "real") -> list[Run]:
+    "The runs of a study of sets with one seed. A peer is run with seed 0 alone."
+    methods = [(name, model) for name in profile_sets(profile, study) for model in ("knop", *SETS[name].peers)]
     return [
-        RealRun(profile, name, seed if model.startswith("knop") and seed < (SETS[name].seeds or math.inf) else 0, model)
+        RealRun(
+            profile,
+            name,
+            seed if model in ("knop", "knop-unbounded") and seed < (SETS[name].seeds or math.inf) else 0,
+            model,
+        )
         for name, model in methods
     ]

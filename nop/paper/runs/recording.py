@@ -28,8 +28,9 @@ from ...learn.variable import Variable
 from ...models.table import build, count_parameters
 from ...nn.attention import relative_entropy
 from ...nn.inputs import Output
+from ..real.cases import Trial
 from ..real.fillers import FILLERS, Guesses
-from ..real.pooled import pooled_scores
+from ..real.pooled import Guess, pooled_scores
 from ..real.sets import SETS
 from .benchmarks import SOURCES, UNPUBLISHED, Benchmark, mesh_of
 from .convcnp import PeerConfig, build_peer
@@ -153,19 +154,29 @@ def execute(run: Run, device: str = "auto", progress: bool = True, weights: Path
     )
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #55006f1e
+def _shown(trial: Trial, guess: Guess) -> dict[str, Array]:
+    "A series, or the first of some whole fields. Only simulations are shown, so no record holds another's data."
+    mean, std = guess.variable.moments(guess.mean, guess.std)
+    read = np.any([~np.isnan(part.u) for part in trial.given._each], 0)
+    arrays = {"u": trial.truth, "mean": mean, "std": std, "read": read}
+    return {name: np.asarray(values, np.float16)[0 if trial.whole else ...] for name, values in arrays.items()}
+
+
 def execute_real(run: RealRun, device: str = "auto", progress: bool = True) -> Record:
     "Fill every case of a real set, and score the hidden values."
     filler, where = FILLERS[run.model], choose_device("cpu" if run.optional else device)
     if not filler.installed:
         raise ImportError(f'{filler.title} needs {filler.package}. Run: pip install "neural-operator-processes[peers]"')
     cases, options = run.cases(), {} if run.optional else run.settings | {"device": where, "progress": progress}
-    spent = np.zeros(2)
+    spent, shown = np.zeros(2), dict[str, Array]()
 
     def timed(guesses: Guesses) -> Guesses:
         "The clocks run while the method works, and not while it is scored."
         spent[:] -= time.perf_counter(), time.process_time()
         for guess in guesses:
             spent[:] += time.perf_counter(), time.process_time()
+            if guess[0].row == SETS[run.benchmark].shown and (run.id, run.seed) == ("knop", 0) and not shown:
+                shown.update(_shown(*guess))
             yield guess
             spent[:] -= time.perf_counter(), time.process_time()
         spent[:] += time.perf_counter(), time.process_time()
@@ -178,7 +189,7 @@ def execute_real(run: RealRun, device: str = "auto", progress: bool = True) -> R
     if filler.package:
         cast(dict[str, str], machine["versions"])[filler.package] = version(filler.package)
     names = (run.key, run.profile, run.benchmark, run.id, run.seed)
-    return Record(*names, run.config, scores, {}, 0, seconds, cpu_seconds, machine)
+    return Record(*names, run.config, scores, {}, 0, seconds, cpu_seconds, machine, shown)
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #37b88a74
 def ensure_record(run: Run, out: Path, device: str = "auto", progress: bool = True) -> Record:
