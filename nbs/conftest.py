@@ -14,6 +14,11 @@ os.environ["OMP_NUM_THREADS"] = "1"  # as in the paper's jobs; the notebooks run
 collect_ignore = ["experiments", "paper/studies"]
 
 
+def only_if_present(url, known_hash, name, folder):
+    """Stands in for a download, so that no test needs the network."""
+    return folder / name if (folder / name).exists() else pytest.skip("the real sets' files are absent")
+
+
 class Notebook(pytest.File):
     def collect(self):
         yield Cells.from_parent(self, name="cells")
@@ -25,6 +30,9 @@ class Cells(pytest.Item):
     def runtest(self):
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(self.path.parent)
+            if self.path.parent.name == "manual" or self.path.stem == "job_commands":
+                patch.setenv("NOP_DATA", os.environ.get("NOP_DATA") or str(self.config.rootpath.parent / "shared/data"))
+                patch.setattr("pooch.retrieve", only_if_present)
             shell = CaptureShell()
             try:
                 for cell in read_nb(self.path).cells:

@@ -19,14 +19,19 @@ website:
           - manual/own_loop.ipynb
           - manual/own_data.ipynb
           - manual/simulation.ipynb
+          - manual/survey.ipynb
           - manual/stations.ipynb
           - manual/gaps.ipynb
           - manual/time.ipynb
           - manual/variables.ipynb
           - manual/bounds.ipynb
           - manual/readings.ipynb
+          - manual/emergency.ipynb
           - manual/placement.ipynb
+          - manual/inverse.ipynb
+          - manual/chaos.ipynb
           - manual/knop.ipynb
+          - manual/other_tools.ipynb
           - manual/shell.ipynb
           - manual/file_formats.ipynb
           - manual/notation.ipynb
@@ -50,7 +55,7 @@ website:
           - section: nop.learn
             contents: learn/*
           - section: nop.models
-            contents: models/*
+            contents: models/**
           - section: nop.use
             contents: use/**
           - section: nop.paper.runs

@@ -152,6 +152,7 @@ _CHECKING: Options = {
 _VALIDATING: Options = {
     "--by": "the folds: place (the default), time, block, or the name of a column",
     "--folds": {"type": int, "help": "5 by default"},
+    "--scheduler": "run the folds on the Dask cluster at this address",
     "--models": "by default knop,kriging,idw",
     "--out": "a .csv file for every held-out reading and its prediction",
     "--plot": {"metavar": "FILE", "help": "draw them to a .png, .pdf or .svg file"},

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import torch
 from jaxtyping import Float
-from scipy.optimize import isotonic_regression
 from torch import Tensor, nn
 from tqdm import tqdm
 
@@ -63,26 +62,30 @@ DOUBT = 30  # errors' worth of belief in a factor of 1
 
 
 class Calibration(nn.Module):
-    "From the ratio to the factor, at places that were seen and at new ones."
+    "From the ratio to the factor. Each variable has a curve for places that were seen, and then one for new ones."
 
-    knots: Float[Tensor, "2 2 bins"]  # the logarithms of both
+    knots: Float[Tensor, "curves 2 bins"]  # the logarithms of both
 
-    def __init__(self) -> None:
+    def __init__(self, variables: int) -> None:
         super().__init__()
-        self.register_buffer("knots", torch.zeros(2, 2, BINS, dtype=torch.float64))
+        self.register_buffer("knots", torch.zeros(2 * variables, 2, BINS, dtype=torch.float64))
 
-    def forward(self, ratio: Tensor, new: Tensor) -> Tensor:
-        seen, elsewhere = (np.interp(ratio.log().cpu(), *knots) for knots in self.knots.cpu().numpy())
-        return torch.from_numpy(np.where(new.cpu(), elsewhere, seen)).to(ratio).exp()
+    def forward(self, ratio: Tensor, new: Tensor, variable: Tensor) -> Tensor:
+        logs, curve = ratio.log().cpu().numpy(), (2 * variable + new).cpu().numpy()
+        for k, knots in enumerate(self.knots.cpu().numpy()):
+            logs[curve == k] = np.interp(logs[curve == k], *knots)
+        return torch.from_numpy(logs).to(ratio).exp()
 
-    def fit(self, z: Tensor, ratio: Tensor, new: bool) -> None:
+    def fit(self, z: Tensor, ratio: Tensor, new: bool, variable: int) -> None:
         "The errors at new places lie in a few patches, so they are worth far fewer than they are, and get few bins."
+        from scipy.optimize import isotonic_regression  # here, since a prediction would wait for it
+
         (ratio, order), count = ratio.log().sort(), max(1, min(BINS // 4 if new else BINS, len(z) // BIN_SIZE))
         middles = np.array([float(part.median()) for part in ratio.tensor_split(count)])
         reach = np.array([float(part.quantile(0.95)) for part in z.abs()[order].tensor_split(count)])
         factors = np.log((reach / half_width(0.95)).clip(0.01)) * len(z) / (len(z) + DOUBT)
         knots = np.stack([middles, isotonic_regression(middles + factors).x - middles])
-        self.knots[int(new)] = torch.from_numpy(np.pad(knots, [(0, 0), (0, BINS - count)], "edge"))
+        self.knots[2 * variable + new] = torch.from_numpy(np.pad(knots, [(0, 0), (0, BINS - count)], "edge"))
 
 # %% ../../nbs/learn/10_calibration.ipynb #08f5faea
 @torch.no_grad()
@@ -100,11 +103,14 @@ def calibrate(
         rounds[True] = held_out_places(val, bool(seen.any()), seed=0)
     calibration.knots.zero_()
     for new, each in rounds.items():
-        found = [torch.zeros(2, 0)]
+        found = [torch.zeros(3, 0)]
         for tasks, question, held in tqdm(each, "calibrating", unit="round", disable=not progress):
             answer = given(question).at(targets := tasks.readings(held))
             found.append(
-                torch.stack([(targets.value - answer.mean) / answer.std, answer.ratio])[:, answer.new == new].cpu()
+                torch.stack([(targets.value - answer.mean) / answer.std, answer.ratio, targets.variable])[
+                    :, answer.new == new
+                ].cpu()
             )
-        if (errors := torch.cat(found, 1)).numel():
-            calibration.fit(errors[0], errors[1], new)
+        z, ratio, variable = torch.cat(found, 1)
+        for v in variable.unique().tolist():
+            calibration.fit(z[variable == v], ratio[variable == v], new, int(v))

@@ -114,7 +114,7 @@ class Classical(GaussianMethod):
         "A question's tasks share the choice for their median count."
         counts = question.readings.task.unique(return_counts=True)[1]
         prior, factor = self.tuned(question.space, int(counts.median()) if len(counts) else 0)
-        return prior, Options(dense_limit=self.config.dense_limit, calibration=lambda ratio, new: factor)
+        return prior, Options(dense_limit=self.config.dense_limit, calibration=lambda *_: factor)
 
     def forward(self, grid: Space, a: Tensor, context: Context, wanted: Tensor | None = None) -> Output:
         return by_count(super().forward, grid, a, context, wanted)

@@ -61,7 +61,7 @@ class KnopProcess(GaussianMethod):
         self.config, self.grid, self.folds = config, grid, list[Fold]()
         self.network = NetworkStatistics(config, grid, inputs) if inputs and not config.covariates else None
         self.kernel = Kernel(grid, 0, COMPONENTS, LONGEST, PACE / 2) if self.network else Kernel(grid, inputs)
-        self.climatology, self.calibration, self.variogram = Climatology(), Calibration(), Variogram()
+        self.climatology, self.calibration, self.variogram = Climatology(), Calibration(grid.variables), Variogram()
 
     @property
     def timed(self) -> bool:

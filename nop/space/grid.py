@@ -15,7 +15,6 @@ from functools import lru_cache
 import numpy as np
 import torch
 from jaxtyping import Bool, Float, Int
-from scipy.ndimage import distance_transform_edt
 from torch import Tensor
 
 from .sphere import Chart
@@ -169,6 +168,8 @@ class Grid(Space):
         return self.interpolate(field, moved, extrapolate=True)
 
     def nearest_seen(self, seen: Tensor) -> Tensor:
+        from scipy.ndimage import distance_transform_edt  # here, since a prediction would wait for it
+
         nearest = distance_transform_edt(~seen.view(self.shape).cpu().numpy(), None, False, return_indices=True)
         return torch.from_numpy(np.ravel_multi_index(tuple(nearest), self.shape).ravel()).to(seen.device)
 

@@ -17,7 +17,7 @@ from typing import Any, cast
 import numpy as np
 import torch
 from jaxtyping import Bool, Float
-from scipy.stats import t as student
+from scipy.special import stdtrit
 from torch import Tensor
 from tqdm import tqdm
 
@@ -200,7 +200,7 @@ def fixed_networks(fitted: Fitted, test: Tasks) -> list[list[dict[str, Any]]]:
             if (each["rmse"] > 0).all():
                 logs = np.log(each["rmse"])
                 ends = np.exp(
-                    student.interval(0.9, BLOCKS - 1, logs.mean(), 1e-9 + logs.std(ddof=1) * math.sqrt(1 + 1 / BLOCKS))
+                    logs.mean() + stdtrit(BLOCKS - 1, [0.05, 0.95]) * logs.std(ddof=1) * math.sqrt(1 + 1 / BLOCKS)
                 )
                 found.append(
                     {"n_sensors": count, "low": float(ends[0]), "high": float(ends[1])}

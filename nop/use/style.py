@@ -40,6 +40,8 @@ COLOURS = {
     "pod": "#33BBEE",
     "fno-pod": "#004488",
     "knop-unbounded": "#EE99AA",
+    "knop-linear": "#EE99AA",
+    "bare-network": "#0077BB",
     "shred": "#228833",
     "gpboost": "#EE7733",
     "dineof": "#0077BB",

@@ -6,11 +6,11 @@
 __all__ = ['WAYS', 'Guess', 'TUNING_TASKS', 'NEAREST', 'BASELINES', 'fold_labels', 'hiding', 'kriging', 'inverse_distance',
            'Scores', 'cross_validate']
 
-# %% ../../nbs/use/17_validation.ipynb #9a6e9670
+# %% ../../nbs/use/17_validation.ipynb #e6af3e72
 import copy
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -137,7 +137,7 @@ def kriging(part: Fields, wanted: Array) -> Guess:
         return float(error.square().nanmean()), float((error / std).square().nanmean().sqrt())
 
     best = min((descend(lambda c: errors(c)[0], (family, 0, 0)) for family in range(len(SHAPES))), key=errors)
-    options = Options(calibration=lambda ratio, new: errors(best)[1])
+    options = Options(calibration=lambda *_: errors(best)[1])
     answer = condition(prior(best), sited(tasks, tasks.known), options).at(sited(tasks, torch.from_numpy(wanted)))
     mean, std = np.full((2, *wanted.shape), np.nan)
     mean[wanted], std[wanted] = (
@@ -221,7 +221,15 @@ def _rows(part: Fields, wanted: Array, guess: Guess) -> pd.DataFrame:
     columns |= {"lower": variable.restore(mean - reach), "upper": variable.restore(mean + reach)}
     return pd.DataFrame(columns | {"crps": point_scores(variable, mean, std, truth)["crps"], "variable": part.name})
 
-# %% ../../nbs/use/17_validation.ipynb #64f881c8
+# %% ../../nbs/use/17_validation.ipynb #4a10d4ef
+def _fold(fields: Fields, labels: Array, options: dict[str, Any], job: tuple[Any, str]) -> pd.DataFrame:
+    "One model's rows for one fold."
+    (fold, model), hidden = job, labels == job[0]
+    wanted = [hidden & ~np.isnan(part.u.reshape(labels.shape)) for part in fields._each]
+    each = zip(fields._each, wanted, _guesses(model, hiding(fields, hidden), wanted, options), strict=True)
+    return pd.concat([_rows(*found) for found in each]).assign(model=model, fold=fold)
+
+# %% ../../nbs/use/17_validation.ipynb #6413ea63
 def cross_validate(
     fields: Fields,
     *,
@@ -229,6 +237,7 @@ def cross_validate(
     folds: int = 5,
     models: Sequence[str] = ("knop", "kriging", "idw"),
     seed: int = 0,
+    scheduler: str | None = None,
     **options: Any,
 ) -> Scores:
     """Hide each fold of `fields` in turn, fit each of the `models` to the rest, and predict what was hidden.
@@ -237,19 +246,21 @@ def cross_validate(
 
     `by` is `"place"`, `"time"` (runs of tasks), `"block"` (blocks of the domain), the name of a column of folds, or
     an array with each place's fold. `"kriging"` is ordinary kriging and `"idw"` is inverse distance weighting, both
-    task by task and without inputs. Any other model is fitted by `nop.fit`, with the `options`.
+    task by task and without inputs. Any other model is fitted by `nop.fit`, with the `options`. The folds run
+    side by side on the Dask cluster at the address `scheduler`, if one is given.
     """
     if not isinstance(fields, Fields):
         raise TypeError("Pass the data as nop.Fields(u, a=a).")
-    labels, tables = fold_labels(fields := fields._whole, by, folds, seed), []
+    labels = fold_labels(fields := fields._whole, by, folds, seed)
     fields, models = _without(fields, by), [models] if isinstance(models, str) else models
     known = [~np.isnan(part.u.reshape(labels.shape)) for part in fields._each]
     if len(names := pd.unique(labels[np.logical_or.reduce(known) & pd.notna(labels)])) < 2:
         raise ValueError("All the values are in one fold, so none would be left to fit on. Choose another `by`.")
-    for fold, model in ((fold, model) for fold in names for model in models):
-        given, wanted = hiding(fields, labels == fold), [each & (labels == fold) for each in known]
-        guesses = _guesses(model, given, wanted, {"seed": seed, "progress": False} | options)
-        tables += [
-            _rows(*each).assign(model=model, fold=fold) for each in zip(fields._each, wanted, guesses, strict=True)
-        ]
-    return Scores(pd.concat(tables, ignore_index=True))
+    jobs = [(fold, model) for fold in names for model in models]
+    work = partial(_fold, fields, labels, {"seed": seed, "progress": False} | options)
+    if scheduler is None:
+        return Scores(pd.concat(map(work, jobs), ignore_index=True))
+    from distributed import Client  # of the extra `dask`
+
+    with Client(scheduler) as client:
+        return Scores(pd.concat(client.gather(client.map(work, jobs, pure=False)), ignore_index=True))

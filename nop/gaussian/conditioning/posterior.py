@@ -40,7 +40,7 @@ class Answer(NamedTuple):
     plain: Float[Tensor, " n"]
 
 
-Calibration = Callable[[Tensor, Tensor], Tensor | float]  # the factor on the spread, given `ratio` and `new`
+Calibration = Callable[[Tensor, Tensor, Tensor], Tensor | float]  # the spread's factor, by ratio, `new` and variable
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Options:
     history: str = "none"
     window: int = 0  # times on each side, at most
     dense_limit: int = 2000  # readings in one factor, at most
-    calibration: Calibration = field(default=lambda ratio, new: 1.0)
+    calibration: Calibration = field(default=lambda *_: 1.0)
     adaptive: bool = False  # whether the readings tell their own noise, events and scale
 
     @property
@@ -203,7 +203,7 @@ def _conditioned(posterior: Posterior, targets: Sites) -> Answer:
     )
     kept = (targets.distinct.doubt[targets.index] / plain.square()).clamp(max=1)  # a calm day makes no mean surer
     std = plain * (kept + (1 - kept) * posterior.scale(readings.task, readings.variable, ratio) ** 2).sqrt()
-    std = std * posterior.options.calibration(ratio, new) * posterior.prior.doubt(readings.time)
+    std = std * posterior.options.calibration(ratio, new, readings.variable) * posterior.prior.doubt(readings.time)
     return Answer(targets.mean() + shift, std.hypot(extra), ratio, new, plain.hypot(extra))
 
 # %% ../../../nbs/gaussian/conditioning/05_posterior.ipynb #e8b5833c

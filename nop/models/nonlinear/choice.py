@@ -11,6 +11,7 @@ from typing import cast
 
 import torch
 
+from ...gaussian.climatology import FOLDS
 from ...learn.optimisation import TrainConfig
 from ...learn.tasks import Tasks
 from ...learn.trial import MOST_POINTS, Trial, Verdict
@@ -31,7 +32,7 @@ ENOUGH_TASKS = 100  # to try a corrector unasked
 def corrector_obstacle(config: ModelConfig, tasks: Tasks) -> str:
     "Why none is trained, if that is so."
     on_grid = isinstance(tasks.grid.base, Grid)
-    if config.model == "knop-local":
+    if config.model == "knop-local" or len(tasks) < 2 * FOLDS:
         return FEW_TASKS
     if not on_grid and (tasks.times is None or not config.window or tasks.grid.base.shape[0] < 2):
         return "it needs an even grid, or stations with times"

@@ -35,7 +35,7 @@ NEIGHBOURS, SPANS = 6, (12, 48)  # of a station; and the times on each side over
 
 
 class Table:
-    "Anomalies by time and station, with NaN where nothing was read. `near` and `weights` are each station's neighbours."
+    "Anomalies by time and station, with NaN where nothing was read. `near` are each station's neighbours."
 
     def __init__(self, u: Float[Tensor, "tasks points"], times: Tensor, near: Tensor, weights: Tensor) -> None:
         self.u, self.times, self.near, read = u, times.float(), near, ~u.isnan()

@@ -255,9 +255,8 @@ SETS |= {
 
 # %% ../../../nbs/paper/real/08_sets.ipynb #e0d48add
 def _diffusion(metric: str, first: str, second: str) -> tuple[Published, ...]:
-    return Published("DiffusionPDE", "Huang et al. 2024", {metric: first}), Published(
-        "FunDPS", "Yao et al. 2025", {metric: second}
-    )
+    scores = {("DiffusionPDE", "arXiv 2406.17763"): first, ("FunDPS", "arXiv 2505.17004"): second}
+    return tuple(Published(*names, {metric: score}) for names, score in scores.items())
 
 
 _RIVALS = ("knop-linear", "bare-network")
@@ -302,14 +301,14 @@ _CHAOS = partial(RealSet, units="", files=(), peers=("knop-linear", "shred", "tr
 SETS |= {
     "kuramoto": _CHAOS(
         "Kuramoto–Sivashinsky",
-        cases=partial(chaotic, KURAMOTO, (12, 16, 32), starts=4, forecast=True),
+        cases=partial(chaotic, KURAMOTO, (12, 16, 32), forecast=True),
         about="a ring of length 32π at 128 points, with evenly spaced sensors, four cold starts and twelve forecasts",
         shown="16 sensors",
     ),
     "kolmogorov": _CHAOS(
         "Kolmogorov flow",
-        cases=partial(chaotic, KOLMOGOROV, (8, 16, 64), starts=2, forecast=False),
-        about="its vorticity at 32² points, with two random networks of each size",
+        cases=partial(chaotic, KOLMOGOROV, (8, 16, 64), forecast=False),
+        about="its vorticity at 32² points, with two random networks of each size, and four cold starts, one of them in a burst",
     ),
 }
 SET_STUDIES = ("real", "inverse", "chaos")

@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..real.sets import SETS
+from ..real.sets import SET_STUDIES, SETS, profile_sets
 from .cells import DETERMINISTIC, PDES, cells
 from ..runs.benchmarks import GP_KERNELS, UNPUBLISHED
 from ..runs.deviations import PLAIN
@@ -78,6 +78,8 @@ STUDIES = {
         ("beyond_error", "beyond_calibration"),
     ),
     "real": Study("Real data (not in the paper)", ("real",), ("real_scores",)),
+    "inverse": Study("Inverse problems (not in the paper)", ("inverse",), ("inverse_maps",)),
+    "chaos": Study("Chaotic dynamics (not in the paper)", ("chaos",), ("chaos_series",)),
     "claims": Study("The paper's claims", ("claims",)),
     "overview": Study("Overview"),
 }
@@ -99,12 +101,15 @@ def profile_studies(profile: str) -> dict[str, Study]:
     if profile == PLAIN:
         return {"claims": STUDIES["claims"]}
     probed = all(cell.run(profile, 0).probes for cell in cells(*STUDIES["choices"].tables))
-    return {name: study for name, study in STUDIES.items() if probed or name != "choices"}
+    absent = {"choices": not probed} | {name: not profile_sets(profile, name) for name in SET_STUDIES}
+    return {name: study for name, study in STUDIES.items() if not absent.get(name)}
 
 
 def check_study(study: str, profile: str) -> None:
     "Raise unless the profile can make the study."
     if choose("study", study, STUDIES) not in profile_studies(profile):
+        if study in SET_STUDIES and profile != PLAIN:
+            raise ValueError(f"The study {study} has no small form for the profile {profile}. Use the profile cpu.")
         if profile == PLAIN:
             raise ValueError(f"The profile {PLAIN} has only the study claims, and not {study}.")
         raise ValueError(f"The study {study} needs runs with 'probes = yes'. Set it under [{profile}] in settings.ini.")
@@ -116,10 +121,10 @@ def study_runs(study: str, profile: str, seeds: Any = None) -> list[Run]:
     if study == "claims" and profile == PLAIN:
         runs = [Run(profile, benchmark, seed, model) for seed in chosen for benchmark, model in PLAIN_RUNS]
     elif study == "claims":
-        others = [name for name in STUDIES if name not in (study, "headline", "choices", "beyond", "real")]
+        others = [name for name in STUDIES if name not in (study, "headline", "choices", "beyond", *SET_STUDIES)]
         runs = [run for other in others for run in study_runs(other, profile, seeds)]
-    elif study == "real":
-        runs = [run for seed in chosen for run in real_runs(profile, seed)]
+    elif study in SET_STUDIES:
+        runs = [run for seed in chosen for run in real_runs(profile, seed, study)]
     elif study != "cost" and study in profile_studies(profile):
         _, tables, figures, draws = STUDIES[study]
         for seed in chosen:

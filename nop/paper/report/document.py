@@ -30,7 +30,7 @@ ORDER = """
     cost_complexity_combined sensor_use claims
     choices_readings choices choices_attention choices_entropy choices_weights choices_latent
     beyond_error beyond beyond_counts beyond_layouts beyond_calibration beyond_coverage beyond_mesh beyond_paper
-    real real_scores
+    real real_scores inverse inverse_maps chaos chaos_series
 """.split()  # noqa: SIM905
 
 _STUDY_OF = {label: key for key, study in STUDIES.items() for label in (*study.tables, *study.figures)}

@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ...data.atomic import replacing
-from .beyond_figures import calibration_figure, error_figure
+from .beyond_figures import calibration_figure, chaos_figure, error_figure, inverse_figure
 from .catalog import outputs
 from .cells import LAYOUT_ORDER, PDES, PROBABILISTIC, Cell, cells, name
 from .diagram import architecture
@@ -231,6 +231,18 @@ FIGURES = {
         "how often the intervals hold the hidden values. Both methods of a line are given the same readings. The error "
         "is the RMSE, or the MAE where only that is published. A hollow point is a published figure, and was not run "
         "here. The table gives the sources, and credits the data's makers.",
+    ),
+    "inverse_maps": Drawing(
+        inverse_figure,
+        None,
+        "Not in the paper: two materials, from 500 readings of the pressure, in the first test task with the first "
+        "seed; and how often a cell is of the permeable one, by the chance that it was given, in all tasks and seeds.",
+    ),
+    "chaos_series": Drawing(
+        chaos_figure,
+        1,
+        "Not in the paper: the Kuramoto–Sivashinsky equation, from the past of 16 noisy sensors at the arrows. The "
+        "spread falls as the filter finds the state.",
     ),
 }
 

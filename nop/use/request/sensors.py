@@ -84,7 +84,7 @@ def _errors(posterior: Posterior, used: Tensor) -> tuple[Array, Array]:
     "For each of the readings that are `used`: the modelled value that the others imply, and its z."
     sites = Sites(posterior.prior, readings := posterior.readings.take(used))
     _, error, std, ratio = judge(sites, readings.noise, widths=0, every=True)
-    std = std * posterior.options.calibration(ratio, sites.distinct.new[sites.index])
+    std = std * posterior.options.calibration(ratio, sites.distinct.new[sites.index], readings.variable)
     return (readings.value - error).numpy(), (error / std).numpy()
 
 # %% ../../../nbs/use/request/05_sensors.ipynb #3f3ac6dd
