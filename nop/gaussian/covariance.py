@@ -124,10 +124,11 @@ def _marginals(covariance: Covariance, readings: Readings, known: Statistics | N
 @torch.no_grad()
 def _rounding(covariance: Covariance, position: Tensor, features: Tensor) -> Float[Tensor, "*n"]:
     "A correlation's exponent is a difference of squares, so its rounding grows with them."
-    count, variables, squares = covariance.kernel.count, covariance.kernel.space.variables, features.square()
-    each = squares[..., : 3 * covariance.sizes[0]].unflatten(-1, (3, -1)).sum(-2)[..., : count * variables]
+    count, variables = covariance.kernel.count, covariance.kernel.space.variables
+    variance = torch.linalg.vector_norm(features, dim=-1).square()
+    each = features[..., : 3 * covariance.sizes[0]].square().unflatten(-1, (3, -1)).sum(-2)[..., : count * variables]
     reach = torch.einsum("...i,pij->...pj", position, covariance.hyper.maps[:count]).square().sum(-1)
-    return LEAST_NUGGET * (squares.sum(-1) + (each.unflatten(-1, (count, -1)).sum(-1) * reach).sum(-1) / 10) + 1e-30
+    return LEAST_NUGGET * (variance + (each.unflatten(-1, (count, -1)).sum(-1) * reach).sum(-1) / 10) + 1e-30
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #47bc17b1
 def _over_time(covariance: Covariance, p: Marginals, q: Marginals) -> tuple[Tensor, Tensor] | None:

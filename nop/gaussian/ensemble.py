@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Ensemble', 'MEMORY', 'GROWTH', 'NOISE_MEMORY', 'FIRST_NOISE', 'LEAST_NOISE', 'LAG', 'LONGEST_RUN', 'System',
-           'observed', 'taper', 'analysis', 'Filter', 'ensembles']
+           'observed', 'taper', 'analysis', 'State', 'Filter', 'ensembles']
 
 # %% ../../nbs/gaussian/12_ensemble.ipynb #69fdb45c
 import math
@@ -40,7 +40,8 @@ def observed(space: Space, ensemble: Ensemble, at: Readings) -> Float[Tensor, "m
 
 # %% ../../nbs/gaussian/12_ensemble.ipynb #9589b067
 def taper(system: System, x: Float[Tensor, "n dim"], y: Float[Tensor, "m dim"]) -> Float[Tensor, "n m"]:
-    distance = torch.cdist(*(system.space.base.embed(z[:, : system.space.base.dim]) for z in (x, y)))
+    base = system.space.base
+    distance = torch.cdist(base.embed(x[:, : base.dim]), base.embed(y[:, : base.dim]))
     return (-(distance / system.width).square() / 2).clamp(min=LEAST_EXPONENT / 2).exp()
 
 # %% ../../nbs/gaussian/12_ensemble.ipynb #0d070257
@@ -58,6 +59,13 @@ def analysis(
     return frames + innovations.T.to(frames) @ covariance
 
 # %% ../../nbs/gaussian/12_ensemble.ipynb #a6ac4afe
+class State(NamedTuple):
+    "`spread` is the filter's typical one after the latest reading, which tells whether it has found the field."
+
+    ensemble: Ensemble
+    spread: Float[Tensor, ""]
+
+
 MEMORY, GROWTH = 0.8, 1.5  # of the running excess; and the variance that each unit of it adds
 NOISE_MEMORY, FIRST_NOISE, LEAST_NOISE = 0.9, 0.1, 1e-6  # the last two are variances
 
@@ -68,6 +76,7 @@ class Filter:
     def __init__(self, system: System, lag: int, time: int, generator: torch.Generator) -> None:
         self.system, self.lag, self.now, self.generator = system, lag, time, generator
         self.frames, self.excess = system.climate[None], torch.zeros_like(system.climate[0])
+        self.spread = system.climate.var(0).mean().sqrt()
         self.noise = self.excess.new_tensor([[0.1 * FIRST_NOISE], [0.1]]).repeat(1, system.space.variables).double()
 
     def advance(self) -> None:
@@ -78,6 +87,9 @@ class Filter:
 
     def at(self, time: float) -> Ensemble:
         return self.frames[math.floor(time) - self.now - 1].lerp(self.frames[math.ceil(time) - self.now - 1], time % 1)
+
+    def state(self, time: float) -> State:
+        return State(self.at(time), self.spread)
 
     def inflate(self, squares: Float[Tensor, " n"], near: Float[Tensor, "n points"]) -> None:
         "`squares` are the readings' squared innovations, over what was expected of them."
@@ -102,6 +114,7 @@ class Filter:
         products = (values - before.mean(0)) * (values - observed(space, self.at(time), readings).mean(0))
         terms = torch.stack([products - readings.noise.square(), products**0]) * unknown
         self.noise = (NOISE_MEMORY * self.noise + 1e-30).index_add(1, variable, terms)
+        self.spread = self.at(time).var(0).mean().sqrt()
 
 # %% ../../nbs/gaussian/12_ensemble.ipynb #afb5e8e5
 LAG = 8  # steps: how far back a reading corrects the smoother
@@ -110,23 +123,23 @@ LONGEST_RUN = 300  # steps with nothing asked or read, after which the state is 
 
 def ensembles(
     system: System, readings: Readings, unknown: Bool[Tensor, " n"], times: Float[Tensor, " tasks"], smooth: bool
-) -> Iterator[Ensemble]:
+) -> Iterator[State]:
     "The ensemble at each of the `times`, in their order. It is the same whenever it is run."
-    starts, waiting, state = starts_of(readings.task, len(times)), deque[float](), None
+    starts, waiting, run = starts_of(readings.task, len(times)), deque[float](), None
     for k, time in enumerate((times - times[0]).round(decimals=4).tolist()):
-        if state is None or time > state.now + LONGEST_RUN:
-            yield from map(state.at, waiting) if state else ()
-            state, waiting = (
+        if run is None or time > run.now + LONGEST_RUN:
+            yield from map(run.state, waiting) if run else ()
+            run, waiting = (
                 Filter(system, LAG if smooth else 1, math.floor(time), torch.Generator().manual_seed(k)),
                 deque(),
             )
-        while state.now < time:
-            while waiting and waiting[0] < state.now + 1 - state.lag:
-                yield state.at(waiting.popleft())
-            state.advance()
+        while run.now < time:
+            while waiting and waiting[0] < run.now + 1 - run.lag:
+                yield run.state(waiting.popleft())
+            run.advance()
         if (rows := slice(*starts[k : k + 2])).stop > rows.start:
-            state.read(readings.take(rows), unknown[rows], time)
+            run.read(readings.take(rows), unknown[rows], time)
         waiting.append(time)
         if not smooth:
-            yield state.at(waiting.pop())
-    yield from map(state.at, waiting) if state else ()
+            yield run.state(waiting.pop())
+    yield from map(run.state, waiting) if run else ()

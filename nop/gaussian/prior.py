@@ -33,7 +33,7 @@ class Marginals(NamedTuple):
     @property
     def variance(self) -> Float[Tensor, "*n"]:
         "With the nugget."
-        return self.features.square().sum(-1) + self.nugget
+        return torch.linalg.vector_norm(self.features, dim=-1).square() + self.nugget
 
     def take(self, index: Any) -> "Marginals":
         return Marginals(*(column[index] for column in self))

@@ -12,10 +12,11 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import torch
 from jaxtyping import Float
-from torch import Tensor, nn
+from torch import Tensor
 from tqdm import tqdm
 
 from ..gaussian.conditioning.posterior import Posterior
+from ..gaussian.prior import Learned
 from .estimates import Question
 from .evaluation import Predictor, fixed_episodes
 from .holdouts import held_out_places, held_out_tasks
@@ -61,8 +62,8 @@ BINS, BIN_SIZE = 12, 500  # at most so many bins, of at least so many errors
 DOUBT = 30  # errors' worth of belief in a factor of 1
 
 
-class Calibration(nn.Module):
-    "From the ratio to the factor. Each variable has a curve for places that were seen, and then one for new ones."
+class Calibration(Learned):
+    "From the ratio to the factor: at seen places, and then at new ones. That pair is each variable's, or is shared."
 
     knots: Float[Tensor, "curves 2 bins"]  # the logarithms of both
 
@@ -71,7 +72,7 @@ class Calibration(nn.Module):
         self.register_buffer("knots", torch.zeros(2 * variables, 2, BINS, dtype=torch.float64))
 
     def forward(self, ratio: Tensor, new: Tensor, variable: Tensor) -> Tensor:
-        logs, curve = ratio.log().cpu().numpy(), (2 * variable + new).cpu().numpy()
+        logs, curve = ratio.log().cpu().numpy(), (2 * variable + new).cpu().numpy() % len(self.knots)
         for k, knots in enumerate(self.knots.cpu().numpy()):
             logs[curve == k] = np.interp(logs[curve == k], *knots)
         return torch.from_numpy(logs).to(ratio).exp()

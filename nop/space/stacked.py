@@ -57,11 +57,11 @@ class Stacked(Space):
 
     def interpolate(self, field: Tensor, x: Tensor, extrapolate: bool = False) -> Tensor:
         layers, variable = field.chunk(self.variables, 1), self.variable(x)[..., None]
-        found = {
-            v: self.base.interpolate(layers[v], x[..., : self.base.dim], extrapolate)
-            for v in variable.unique().tolist() or [0]
-        }
-        return torch.stack([values * (variable == v) for v, values in found.items()]).sum(0)
+        first, *others = variable.unique().tolist() or [0]
+        found = self.base.interpolate(layers[first], x[..., : self.base.dim], extrapolate)
+        for v in others:
+            found = self.base.interpolate(layers[v], x[..., : self.base.dim], extrapolate).where(variable == v, found)
+        return found
 
     def warp(self, field: Tensor, moved: Tensor) -> Tensor:
         return self.interpolate(field, moved, extrapolate=True)

@@ -123,10 +123,9 @@ class Filtered(GaussianEstimates):
     @cached_property
     def moments(self) -> tuple[Float[Tensor, "tasks points 2"], Float[Tensor, " tasks"]]:
         "The ensemble's mean and spread; and the logarithm of its typical spread at the latest reading."
-        found = torch.stack([torch.stack([e.mean(0), e.std(0)], 1) for e in ensembles(self.step.system(), *self.given)])
-        tasks = torch.arange(len(found), device=found.device)
-        latest = tasks.where(torch.isin(tasks, self.given[0].task), 0).cummax(0).values
-        return found, found[..., 1].square().mean(1).log()[latest].double() / 2
+        states = ensembles(self.step.system(), *self.given)
+        found, spreads = zip(*((torch.stack([e.mean(0), e.std(0)], 1), spread) for e, spread in states), strict=True)
+        return torch.stack(found), torch.stack(spreads).double().log()
 
     def answers(self, targets: Readings) -> Answers:
         (found, signal), (tasks, counts) = self.moments, targets.task.unique(return_counts=True)
@@ -146,7 +145,7 @@ class Filtered(GaussianEstimates):
         mixes = torch.randn(max(count, MEMBERS), MEMBERS, generator=generator) / math.sqrt(MEMBERS)
         mixes[:MEMBERS] = torch.eye(MEMBERS)[torch.randperm(MEMBERS, generator=generator)]
         tasks, own = range(int(targets.task[-1:].sum()) + 1), []
-        for k, ensemble in zip(tasks, ensembles(self.step.system(), *self.given), strict=False):
+        for k, (ensemble, _) in zip(tasks, ensembles(self.step.system(), *self.given), strict=False):
             members = observed(self.step.space, ensemble, targets.take(targets.task == k))
             anomalies = members - members.mean(0)
             own.append(mixes[:count] @ (anomalies / (anomalies.square().mean(0).sqrt() + 1e-30)))

@@ -62,6 +62,7 @@ def bare_network(
         given = frame.scales[source].normalise(trial.given._each[source].u).flatten(1)
         output = network(torch.stack([voronoi(grid, u, u.isfinite()) for u in given]))
         mean, std = (
-            t.double().numpy().reshape(trial.truth.shape) for t in corrected(output, *torch.tensor([0.0, 1]), values)
+            t.double().numpy().reshape(trial.truth.shape)
+            for t in corrected(output, torch.zeros(()), torch.ones(()), values)
         )
         yield trial, Guess(*variable.sharpened(variable.warp(scale.mean + scale.std * mean), scale.std * std), variable)

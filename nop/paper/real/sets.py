@@ -275,14 +275,14 @@ SETS |= {
         "Poisson, inverse",
         cases=partial(pairs, poisson, "u"),
         about="from the solution to the source",
-        peers=(*_RIVALS, "danop", "exact"),
+        peers=(*_RIVALS, "exact"),
         published=_diffusion("draw_l2", "21.1", "20.5"),
     ),
     "darcy_forward": _INVERSE(
         "Darcy, forward",
         cases=partial(pairs, two_materials, "a"),
         about="from the materials to the pressure",
-        peers=_RIVALS,
+        peers=("knop-linear",),
         published=_diffusion("draw_l2", "6.07", "2.49"),
         seeds=1,
     ),
@@ -290,7 +290,7 @@ SETS |= {
         "Poisson, forward",
         cases=partial(pairs, poisson, "a"),
         about="from the source to the solution",
-        peers=(*_RIVALS, "exact"),
+        peers=("knop-linear", "exact"),
         published=_diffusion("draw_l2", "4.88", "1.99"),
         seeds=1,
     ),
@@ -308,7 +308,7 @@ SETS |= {
     "kolmogorov": _CHAOS(
         "Kolmogorov flow",
         cases=partial(chaotic, KOLMOGOROV, (8, 16, 64), forecast=False),
-        about="its vorticity at 32² points, with two random networks of each size, and four cold starts, one of them in a burst",
+        about="its vorticity at 32² points, with two networks of each size, and four cold starts, one in a burst",
     ),
 }
 SET_STUDIES = ("real", "inverse", "chaos")

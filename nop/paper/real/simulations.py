@@ -86,7 +86,7 @@ def _true_filter(chaos: Chaos, train: Fields, trial: Trial) -> tuple[Array, Arra
     )
     readings = readings._replace(noise=torch.full_like(readings.value, trial.noise / scale.std))
     found = ensembles(system, readings, readings.noise.isnan(), torch.arange(len(given)).double(), smooth=False)
-    mean, std = scale.std * torch.stack([torch.stack([e.mean(0), e.std(0)]) for e in found], 1).numpy()
+    mean, std = scale.std * torch.stack([torch.stack([e.mean(0), e.std(0)]) for e, _ in found], 1).numpy()
     return mean.reshape(given.u.shape), std.reshape(given.u.shape)
 
 # %% ../../../nbs/paper/real/11_simulations.ipynb #277d8b75

@@ -36,7 +36,7 @@ def croatia(path: Path, folds: Path) -> list[Case]:
     a |= {"INSOL": _daily(stored, "INSOL").values, "modis_lst": _daily(stored, "MODIS.LST").values}
     scored = np.isfinite(a["INSOL"]) & np.isfinite(a["modis_lst"])
     cases = (hiding(values, values.station.isin(fold), a=a, points=places) for fold in _folds(folds))
-    return [Case(train, [Trial(train, np.where(scored, trial.truth, np.nan))]) for train, [trial] in cases]
+    return [Case(train, [Trial(train, np.where(scored, trial.truth, np.nan))]) for train, [trial], *_ in cases]
 
 
 def catalonia(path: Path, folds: Path) -> list[Case]:
@@ -67,5 +67,5 @@ def srft(path: Path, inputs: tuple[str, ...] = ("elevation",)) -> list[Case]:
     stored = _northwest(path)
     values = stored["observation"].rename("temperature").assign_attrs(units="K")
     hidden = values.station.isin(np.random.default_rng(0).permutation(values.sizes["station"])[:HIDDEN_STATIONS])
-    given, [trial] = hiding(values, hidden, a={name: stored[name].values for name in inputs})
+    given, [trial], *_ = hiding(values, hidden, a={name: stored[name].values for name in inputs})
     return [Case(given[:FITTED_DATES], [Trial(given[FITTED_DATES:], trial.truth[FITTED_DATES:])])]

@@ -30,6 +30,7 @@ STAGES = {
     "training": "nop.learn.training.train_epoch",
     "validation": "nop.learn.training.validate",
     "calibration": "nop.models.knop.calibrate",
+    "the two networks' trials": "nop.models.knop._try_networks",
     "the report": "nop.use.fit.report_on_tasks",
 }
 
