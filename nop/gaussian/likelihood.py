@@ -34,7 +34,7 @@ class Sampler:
     "Draws neighbourhoods of a record's values, from torch's own random state."
 
     def __init__(self, record: Record, rank: int = 0) -> None:
-        self.size = min(LARGEST, max(SIZE, 2 * rank))  # so many EOFs explain as many readings, whatever the kernel
+        self.size = min(LARGEST, max(SIZE, 2 * rank)) if record.times is None else SIZE
         self.record, self.known, self.counted = record, record.known.cpu(), min(MOST_COUNTED, int(record.known.sum()))
         [self.cells], self.x = self.known.any(0).nonzero().T, record.space.points(record.u.device)
         self.z = record.space.embed(self.x.cpu()[self.cells]).numpy()

@@ -43,7 +43,7 @@ class PointOperator(nn.Module):
         return self.head(self.decoder(self.lift(x), self.space))
 
 # %% ../../../nbs/models/nonlinear/04_step.ipynb #d75ad578
-MEMBERS = 64
+MEMBERS = 128
 
 
 class Step(Learned):
@@ -142,8 +142,9 @@ class Filtered(GaussianEstimates):
         return mean, std.minimum(answers.first_std.maximum(answers.std))
 
     def errors(self, targets: Readings, count: int, generator: torch.Generator) -> Float[Tensor, "count n"]:
-        mixes = torch.randn(max(count, MEMBERS), MEMBERS, generator=generator) / math.sqrt(MEMBERS)
-        mixes[:MEMBERS] = torch.eye(MEMBERS)[torch.randperm(MEMBERS, generator=generator)]
+        size = len(self.step.climate)
+        mixes = torch.randn(max(count, size), size, generator=generator) / math.sqrt(size)
+        mixes[:size] = torch.eye(size)[torch.randperm(size, generator=generator)]
         tasks, own = range(int(targets.task[-1:].sum()) + 1), []
         for k, (ensemble, _) in zip(tasks, ensembles(self.step.system(), *self.given), strict=False):
             members = observed(self.step.space, ensemble, targets.take(targets.task == k))

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['NEAREST', 'MOST_REGRESSED', 'RANK', 'RIDGE', 'MOST_FITTED', 'LEAST_JITTER', 'MOST_JITTER', 'Linear', 'LENGTH',
-           'AHEAD', 'TARGETS', 'NOISES', 'WIDTHS', 'NARROWEST', 'BINS', 'MOST_REPEATS', 'FREE_RUN', 'pairs',
-           'linear_errors', 'blows_up', 'try_step']
+           'AHEAD', 'TARGETS', 'NOISES', 'WIDTHS', 'NARROWEST', 'BINS', 'MOST_REPEATS', 'FREE_RUN', 'MOST_ERRORS',
+           'pairs', 'linear_errors', 'blows_up', 'try_step']
 
 # %% ../../../nbs/models/nonlinear/05_step_trial.ipynb #25f13562
 import math
@@ -117,7 +117,7 @@ def _rounds(step: Step, linear: Linear, val: Tasks, budget: tuple[int, int], tri
     return [_round(step, linear, val, count, repeats + k) for k, count in enumerate(bar)]
 
 # %% ../../../nbs/models/nonlinear/05_step_trial.ipynb #41c6b4f5
-FREE_RUN = 50  # steps
+FREE_RUN, MOST_ERRORS = 50, 128  # steps; and the held-out errors that are kept as the filter's noise
 
 
 def blows_up(step: Step) -> bool:
@@ -133,7 +133,7 @@ def blows_up(step: Step) -> bool:
 # %% ../../../nbs/models/nonlinear/05_step_trial.ipynb #fa6f58c2
 def try_step(step: Step, linear: Linear, tasks: Tasks, val: Tasks, budget: tuple[int, int], trial: Trial) -> Verdict:
     "Train it in place."
-    known, firsts, held = torch.cat([tasks.known, val.known]), pairs(tasks), len(tasks) + pairs(val)[: 2 * MEMBERS]
+    known, firsts, held = torch.cat([tasks.known, val.known]), pairs(tasks), len(tasks) + pairs(val)[:MOST_ERRORS]
     source = tasks.grid.nearest_seen(seen_places(tasks.known))
     frames = completed(torch.cat([tasks.u, val.u])[..., 0], known)[:, source]
     cycles = linear(Question.of(val, val.known & False)).posterior.prior.harmonics(

@@ -112,7 +112,9 @@ def _network_notes(results: Results, study: str) -> Iterator[str]:
             for key in profile_sets(results.profile, study)
         }
         kept = [key + " in some fits" * (min(values) < 1) for key, values in shares.items() if any(values)]
-        yield f"KNOP kept its {title} on {', '.join(kept) or 'none of these'}."
+        left = [key for key, values in shares.items() if values and not any(values)]
+        lists = (f"{verb} {', '.join(keys)}" for verb, keys in {"kept on": kept, "left out on": left}.items() if keys)
+        yield f"KNOP's {title}, where a record says: {'; '.join(lists) or 'none does'}."
 
 
 def _heavy_notes(results: Results) -> Iterator[str]:
