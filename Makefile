@@ -41,8 +41,7 @@ pdf: $(VENV)/.has-paper ## typeset the tables and figures as tables/results.pdf 
 test: $(VENV)/.has-dev ## lint, check types, and run every notebook and the smoke profile
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
-	"$(BIN)/mypy" nop
-	"$(BIN)/pytest" --numprocesses 2 --dist worksteal
+	"$(BIN)/mypy" nop & types=$$!; "$(BIN)/pytest" --numprocesses 2 --dist worksteal; tests=$$?; wait $$types && exit $$tests
 
 bench: $(VENV)/.has-dask $(VENV)/.has-files $(VENV)/.has-peers ## time the decoder and KNOP against their peers
 	mkdir -p build/notebooks

@@ -75,7 +75,8 @@ class Learned(nn.Module):
 
     def _load_from_state_dict(self, state_dict: dict[str, Tensor], prefix: str, *others: Any, **options: Any) -> None:
         for name, buffer in self.named_buffers(recurse=False):
-            setattr(self, name, torch.empty_like(state_dict.get(prefix + name, buffer), dtype=buffer.dtype))
+            stored = state_dict.setdefault(prefix + name, buffer)  # a file may be older than the buffer
+            setattr(self, name, torch.empty_like(stored, dtype=buffer.dtype))
         super()._load_from_state_dict(state_dict, prefix, *others, **options)
 
 # %% ../../nbs/gaussian/01_prior.ipynb #4aeebf98

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COUNTS', 'BINS', 'BIN_SIZE', 'DOUBT', 'inflation', 'at_count', 'for_each_count', 'Calibration', 'calibrate']
 
-# %% ../../nbs/learn/10_calibration.ipynb #600f4404
+# %% ../../nbs/learn/10_calibration.ipynb #640d5b5f
 import math
 from collections.abc import Callable, Iterable, Sequence
 
@@ -19,7 +19,7 @@ from ..gaussian.conditioning.posterior import Posterior
 from ..gaussian.prior import Learned
 from .estimates import Question
 from .evaluation import Predictor, fixed_episodes
-from .holdouts import held_out_places, held_out_tasks
+from .holdouts import LEADS, held_out_forecasts, held_out_places, held_out_tasks
 from .metrics import half_width
 from .tasks import Episode, Tasks
 
@@ -57,7 +57,7 @@ def for_each_count(measure: Callable[[list[Episode]], Sequence[float]], val: Tas
         rows.append(measure(list(fixed_episodes(some, (count, count), seed=1))))
     return torch.tensor(rows + rows[-1:] * (len(COUNTS) - len(rows)))
 
-# %% ../../nbs/learn/10_calibration.ipynb #582e3213
+# %% ../../nbs/learn/10_calibration.ipynb #e4283b0a
 BINS, BIN_SIZE = 12, 500  # at most so many bins, of at least so many errors
 DOUBT = 30  # errors' worth of belief in a factor of 1
 
@@ -66,10 +66,17 @@ class Calibration(Learned):
     "From the ratio to the factor: at seen places, and then at new ones. That pair is each variable's, or is shared."
 
     knots: Float[Tensor, "curves 2 bins"]  # the logarithms of both
+    forecasts: Float[Tensor, " leads"]
 
     def __init__(self, variables: int) -> None:
         super().__init__()
         self.register_buffer("knots", torch.zeros(2 * variables, 2, BINS, dtype=torch.float64))
+        self.register_buffer("forecasts", torch.ones(len(LEADS), dtype=torch.float64))
+
+    def ahead(self, lead: Tensor) -> Tensor:
+        "The further factor in a forecast. It is 1 now, and again so far ahead that the forecast is the climatology."
+        knots = np.log1p([0, *LEADS, 10 * LEADS[-1]]), [1, *self.forecasts.tolist(), 1]
+        return torch.from_numpy(np.interp(lead.log1p().cpu(), *knots)).to(lead)
 
     def forward(self, ratio: Tensor, new: Tensor, variable: Tensor) -> Tensor:
         logs, curve = ratio.log().cpu().numpy(), (2 * variable + new).cpu().numpy() % len(self.knots)
@@ -88,7 +95,21 @@ class Calibration(Learned):
         knots = np.stack([middles, isotonic_regression(middles + factors).x - middles])
         self.knots[2 * variable + new] = torch.from_numpy(np.pad(knots, [(0, 0), (0, BINS - count)], "edge"))
 
-# %% ../../nbs/learn/10_calibration.ipynb #08f5faea
+# %% ../../nbs/learn/10_calibration.ipynb #30ca36ad
+def _calibrate_forecasts(calibration: Calibration, given: Callable[[Question], Posterior], val: Tasks) -> None:
+    "They are few and share their errors, so they may only widen the intervals."
+    errors: list[list[Tensor]] = [[] for _ in LEADS]
+    for tasks, question, rows, asked in held_out_forecasts(
+        val, counts=[max(1, min(n, int(val.readable.sum(1).max()) // 2)) for n in (8, 32, 128)], read_for=8
+    ):
+        answer = given(question).at(targets := tasks.readings(asked))
+        for found, row in zip(errors, rows[1:].tolist(), strict=False):
+            found.append(((targets.value - answer.mean) / answer.std)[targets.task == row].abs())
+    for k, found in enumerate(errors):
+        if found and len(z := torch.cat(found)):
+            calibration.forecasts[k] = (z.quantile(0.95) / half_width(0.95)).clamp(min=1)
+
+# %% ../../nbs/learn/10_calibration.ipynb #b0ef5931
 @torch.no_grad()
 def calibrate(
     calibration: Calibration,
@@ -115,3 +136,6 @@ def calibrate(
         z, ratio, variable = torch.cat(found, 1)
         for v in variable.unique().tolist():
             calibration.fit(z[variable == v], ratio[variable == v], new, int(v))
+    calibration.forecasts.fill_(1)
+    if timed and seen.any():
+        _calibrate_forecasts(calibration, given, val)

@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['LEAST_SHARE', 'MOST_SHARE', 'MOST_HELD', 'BLOCKS', 'ENOUGH_HELD', 'MOST_ROUNDS', 'MOST_READ', 'MOST_STATIONS',
-           'COUNTS', 'NETWORKS', 'RUN', 'TARGETS', 'hold_out', 'held_out_places', 'fixed_network', 'held_out_tasks',
-           'doublings']
+           'COUNTS', 'NETWORKS', 'RUN', 'TARGETS', 'LEADS', 'ORIGINS', 'hold_out', 'held_out_places', 'fixed_network',
+           'held_out_tasks', 'held_out_forecasts', 'doublings']
 
 # %% ../../nbs/learn/09_holdouts.ipynb #2712661d
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -100,6 +100,22 @@ def held_out_tasks(tasks: Tasks, timed: bool) -> Iterator[tuple[Tasks, Question,
             tasks, count, "clustered" if k % 3 == 2 else "uniform", RUN, TARGETS, generator
         )
         yield some, Question.of(some, read, "both" if timed and k % 2 and count <= 128 else "none"), asked
+
+
+LEADS, ORIGINS = (1, 3, 10), 6  # of forecasts, in tasks; and how many are made with each count of sensors
+
+
+def held_out_forecasts(
+    tasks: Tasks, counts: Sequence[int], read_for: int, seed: int = 0
+) -> Iterator[tuple[Tasks, Question, Tensor, Bool[Tensor, "tasks points"]]]:
+    "A network reads a run of tasks and falls silent. With it come the rows of its last reading and of each lead."
+    generator, leads = torch.Generator().manual_seed(seed), [n for n in LEADS if 2 * n <= len(tasks)]
+    for count in [*counts] * ORIGINS if leads and tasks.times is not None else ():
+        some, read, asked = fixed_network(tasks, count, "uniform", read_for + leads[-1], TARGETS, generator)
+        rows = len(some) - 1 - leads[-1] + torch.tensor([0, *leads])
+        read[int(rows[0]) + 1 :], wanted = False, torch.zeros_like(asked)
+        wanted[rows] = asked[rows].all(0)
+        yield some, Question.of(some, read, "past"), rows, wanted
 
 
 def doublings(low: int, high: int) -> list[int]:

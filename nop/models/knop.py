@@ -75,7 +75,9 @@ class KnopProcess(GaussianMethod):
     def prior(self, question: Question, fold: Fold | None = None) -> tuple[Prior, Options]:
         "With a `fold`'s statistics, or while a network trains, the readings are taken as they are."
         history, adaptive = "none" if question.times is None else question.history, not fold and not self.stacked
-        options = Options(history, self.config.window, self.config.dense_limit, self.calibration, adaptive)
+        options = Options(
+            history, self.config.window, self.config.dense_limit, self.calibration, adaptive, self.calibration.ahead
+        )
         climatology = self.climatology.of_fold(fold) if fold else self.climatology
         seen = None if question.unseen is None else climatology.seen & ~question.unseen
         return Process(self.kernel, climatology, *_own_statistics(self, climatology, question), seen), options

@@ -50,6 +50,7 @@ class Options:
     dense_limit: int = 2000  # readings in one factor, at most
     calibration: Calibration = field(default=lambda *_: 1.0)
     adaptive: bool = False  # whether the readings tell their own noise, events and scale
+    ahead: Callable[[Tensor], Tensor | float] = field(default=lambda lead: 1.0)  # a further factor, in a forecast
 
     @property
     def linked(self) -> bool:
@@ -182,6 +183,14 @@ CHUNK = 2**17  # covariances at a time, so that they stay in the cache
 LEAST_TARGETS = 512  # in a chunk, so that the cost of a call is spread over many
 
 
+def _lead(posterior: Posterior, times: Float[Tensor, " n"]) -> Float[Tensor, " n"]:
+    "The steps since the latest reading, where no later one counts; and else 0."
+    if not posterior.options.linked or not len(read := posterior.sites.time.unique()):
+        return 0 * times
+    latest = read[(torch.searchsorted(read, times.contiguous(), right=True) - 1).clamp(min=0)]
+    return (times - (latest if posterior.options.history == "past" else read[-1])).relu()
+
+
 def _conditioned(posterior: Posterior, targets: Sites) -> Answer:
     total, cross = targets.time.new_zeros(5, len(targets.time)), between(posterior.sites, targets)
     for rows, asked in _alike(posterior, targets):
@@ -204,6 +213,7 @@ def _conditioned(posterior: Posterior, targets: Sites) -> Answer:
     kept = (targets.distinct.doubt[targets.index] / plain.square()).clamp(max=1)  # a calm day makes no mean surer
     std = plain * (kept + (1 - kept) * posterior.scale(readings.task, readings.variable, ratio) ** 2).sqrt()
     std = std * posterior.options.calibration(ratio, new, readings.variable) * posterior.prior.doubt(readings.time)
+    std = std * posterior.options.ahead(_lead(posterior, targets.time))
     return Answer(targets.mean() + shift, std.hypot(extra), ratio, new, plain.hypot(extra))
 
 # %% ../../../nbs/gaussian/conditioning/05_posterior.ipynb #e8b5833c
