@@ -38,6 +38,8 @@ def corrector_obstacle(config: ModelConfig, tasks: Tasks) -> str:
         return "it needs an even grid, or stations with times"
     if config.correct == "auto" and not on_grid:
         return "it gains little at stations, so it is not tried unasked"
+    if config.correct == "auto" and tasks.a.numel() and not config.covariates:
+        return "it is not tried unasked after an operator network, which has seen the training tasks"
     if config.correct == "auto" and len(tasks) < ENOUGH_TASKS:
         return f"it is not tried unasked on fewer than {ENOUGH_TASKS} training tasks"
     return TOO_LARGE * (config.correct == "auto" and tasks.u.shape[1] > MOST_POINTS)

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['RANK', 'MOST_TASKS', 'SLACK', 'PROBE_ROUNDS', 'LEAST_ROUNDS', 'STEPS_EACH', 'ROUND_POINTS', 'MOST_CACHED', 'LONGEST',
-           'reflections', 'symmetries', 'Passes', 'passes', 'try_corrector']
+           'UNSHARED', 'reflections', 'symmetries', 'Passes', 'passes', 'try_corrector']
 
 # %% ../../../nbs/models/nonlinear/02_corrector_trial.ipynb #19bedbdf
 import itertools
@@ -80,11 +80,12 @@ class Passes(NamedTuple):
 PROBE_ROUNDS, LEAST_ROUNDS, STEPS_EACH = 6, 48, 6  # a round has one network; and each gets at least so many steps
 ROUND_POINTS = 2**15  # rounds of fewer are cheap, so there are more: a few networks are learned by heart
 MOST_CACHED, LONGEST = 2**25, 32  # values in the least rounds, and tasks in one
+UNSHARED = 4  # tasks in a round, where each has its own inputs and so its own cost
 
 
 def passes(given: Conditioner, tasks: Tasks, fold: int | None, count: int, turn: int, layout: str) -> Passes:
     "One network on a run of tasks. With a `fold`, they are its own, which its statistics have not seen."
-    length = max(1, min(LONGEST, MOST_CACHED // (LEAST_ROUNDS * tasks.u.shape[1])))
+    length = max(1, min(LONGEST if tasks.static else UNSHARED, MOST_CACHED // (LEAST_ROUNDS * tasks.u.shape[1])))
     some, read, _ = fixed_network(of_fold(tasks, fold), count, layout, length, 1, torch.default_generator)
     question, rows = Question.of(some, read, HISTORIES[turn % 3]), torch.arange(len(some), device=read.device)
     first = first_pass(given(question, fold), question, tasks.grid, rows)[0]
