@@ -133,7 +133,7 @@ class Filtered(GaussianEstimates):
         each = [observed(self.step.space, found[k].T, targets.take(rows)) for k, rows in parts]
         (mean, std), first = torch.cat([found.new_zeros(2, 0), *each], 1).double(), self.linear.at(targets)
         lost = self.step.between(targets, self.times[0])
-        share = first[1].square() / (first[1].square() + lost + 1e-300)
+        share = 1 - lost / (first[1].square() + std.square() + lost + 1e-300)
         mean, std = first[0].lerp(mean, share), (std.square() + share * lost).sqrt()
         return Answers(targets.variable, signal[targets.task], *first, mean, std)
 
