@@ -309,6 +309,7 @@ SETS |= {
         "Kolmogorov flow",
         cases=partial(chaotic, KOLMOGOROV, (8, 16, 64), forecast=False),
         about="its vorticity at 32² points, with two networks of each size, and four cold starts, one in a burst",
+        seeds=2,
     ),
 }
 SET_STUDIES = ("real", "inverse", "chaos")
