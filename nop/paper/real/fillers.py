@@ -246,7 +246,7 @@ FILLERS = {
         "DANOP",
         partial(fitted, model="danop", epochs=1, batch_size=1),
         1,
-        setup="nop.fit with one epoch of single tasks, which takes about as long as KNOP's whole fit",
+        setup="nop.fit with one epoch of single tasks, since its default training would take hours",
     ),
     "true-filter": Filler(
         "A filter with the true equation", exact, 1, setup="KNOP's ensemble filter, given the solver and the noise"

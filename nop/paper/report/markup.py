@@ -68,6 +68,7 @@ _TEX = {character: rf"\{character}" for character in "&%$#_{}"} | {
     "³": "$^3$",
     "°": r"$^\circ$",
     "µ": r"$\mu$",
+    "π": r"$\pi$",
     "²": "$^2$",
     "–": "--",
     "†": r"$^\dagger$",
