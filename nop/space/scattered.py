@@ -9,7 +9,6 @@ __all__ = ['SAME_PLACE', 'ON_A_POINT', 'Stencil', 'FINEST_EVEN', 'SPACING_SAMPLE
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-import numpy as np
 import torch
 from jaxtyping import Float, Int
 from scipy.spatial import KDTree
