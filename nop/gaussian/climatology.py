@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['LEAST_SHARE', 'FOLDS', 'Statistics', 'Record', 'least_squares', 'curvature', 'interpolation_variance', 'Fold',
-           'fold_of', 'Climatology']
+           'fold_of', 'Climatology', 'without_block']
 
 # %% ../../nbs/gaussian/05_climatology.ipynb #179376be
 import copy
@@ -142,12 +142,6 @@ class Climatology(Learned):
             self.mean, self.spread, self.eofs, *(self.mean.new_zeros(len(self.mean), n) for n in (0, 1, 1))
         )
 
-    def of_fold(self, fold: Fold) -> "Climatology":
-        "As it would be without one block of the tasks."
-        other = copy.deepcopy(self)
-        other.mean, other.eofs, other.lag_one = fold.statistics.mean, fold.statistics.eofs, fold.lag_one
-        return other
-
     def design(self, record: Record) -> Float[Tensor, "tasks harmonics"]:
         return self.harmonics(
             record.u.new_full([len(record.u)], torch.nan).double() if record.times is None else record.times
@@ -195,6 +189,13 @@ def _fit(climate: Climatology, record: Record, rank: int) -> tuple[Tensor, Tenso
     if record.space.base is record.space.even:
         climate.curvature = curvature(record.space, record.u, record.known)
     return u, slopes
+
+
+def without_block(climate: Climatology, fold: Fold) -> Climatology:
+    "As it would be without one block of the tasks."
+    other = copy.deepcopy(climate)
+    other.mean, other.eofs, other.lag_one = fold.statistics.mean, fold.statistics.eofs, fold.lag_one
+    return other
 
 
 def _cross_fit(climate: Climatology, record: Record, anomalies: Tensor, explained: bool) -> list[Fold]:

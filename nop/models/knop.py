@@ -16,7 +16,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from ..gaussian.climatology import Climatology, Fold, Record, Statistics, fold_of
+from ..gaussian.climatology import Climatology, Fold, Record, Statistics, fold_of, without_block
 from ..gaussian.conditioning.condition import condition
 from ..gaussian.conditioning.posterior import Options, Posterior
 from ..gaussian.covariance import Covariance
@@ -78,7 +78,7 @@ class KnopProcess(GaussianMethod):
         options = Options(
             history, self.config.window, self.config.dense_limit, self.calibration, adaptive, self.calibration.ahead
         )
-        climatology = self.climatology.of_fold(fold) if fold else self.climatology
+        climatology = without_block(self.climatology, fold) if fold else self.climatology
         seen = None if question.unseen is None else climatology.seen & ~question.unseen
         return Process(self.kernel, climatology, *_own_statistics(self, climatology, question), seen), options
 
