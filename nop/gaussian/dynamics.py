@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['FIRST_RATES', 'EMPTY', 'LEAST_EIGENVALUE', 'STEP_SLACK', 'MOST_CARRIED', 'AUTOCORRELATIONS', 'FIRST_DAMPING',
-           'TemporalKernel', 'lag_one', 'Dynamics']
+           'TemporalKernel', 'a_step_apart', 'lag_one', 'Dynamics']
 
 # %% ../../nbs/gaussian/04_dynamics.ipynb #81585297
 from typing import NamedTuple
@@ -40,13 +40,18 @@ LEAST_EIGENVALUE = 0.1  # so that whitening cannot blow up a direction that the 
 STEP_SLACK = 0.25  # of a step: months, for one, are not all equally long
 
 
+def a_step_apart(times: Float[Tensor, " tasks"]) -> Tensor:
+    "For each time but the last, whether the next is one step later."
+    return (times.diff() - 1).abs() < STEP_SLACK
+
+
 def lag_one(anomalies: Float[Tensor, "tasks points"], eofs: Tensor, times: Tensor) -> Float[Tensor, "rank rank"]:
     "A, from the tasks that are a step apart. `times` are in order."
     z = (anomalies @ eofs).double()
     z = z / (z.square().mean(0).sqrt() + 1e-30) * (eofs.norm(dim=0) > EMPTY * eofs.norm())
     values, vectors = torch.linalg.eigh(z.T @ z / len(z))
     z = z @ (vectors * values.clamp(min=LEAST_EIGENVALUE).rsqrt()) @ vectors.T
-    follows = (times.diff() - 1).abs() < STEP_SLACK
+    follows = a_step_apart(times)
     left, sizes, right = torch.linalg.svd(z[1:][follows].T @ z[:-1][follows] / (1 + follows.sum()))
     return (left * sizes.clamp(max=1)) @ right
 

@@ -9,6 +9,7 @@ __all__ = ['MOST_OBLONG', 'REGIONAL', 'ShownOnce', 'coastlines', 'as_map', 'draw
 # %% ../../nbs/use/06_drawing.ipynb #fca1b06c
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -122,6 +123,7 @@ def _draw_line(result: xr.Dataset, axis: Axis, x: Array, readings: Array, label:
     return figure
 
 # %% ../../nbs/use/06_drawing.ipynb #8d9b630c
+@cache
 def coastlines(fine: bool) -> list[Array]:
     "Natural Earth's, in degrees, if cartopy has them on this machine. Nothing is downloaded."
     if not find_spec("cartopy"):

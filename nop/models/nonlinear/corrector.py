@@ -149,10 +149,12 @@ class Corrector(Correction):
         super().__init__(space)
         self.network = UNet(space.variables * (3 + 2 * space.base.dim) + inputs, 2 * space.variables, space.even)
 
-    def fields(self, first: Float[Tensor, "batch points 2"], a: Float[Tensor, "batch points inputs"]) -> Tensor:
-        return torch.cat(
-            [first, self.usual.expand(len(first), -1)[..., None], a.nan_to_num().expand(len(first), -1, -1)], -1
-        )
+    def outputs(
+        self, first: Float[Tensor, "tasks points 3"], a: Float[Tensor, "tasks points inputs"]
+    ) -> Float[Tensor, "tasks points 2"]:
+        "For any number of first passes, a batch at a time."
+        fields = torch.cat([first[..., :2], self.usual.expand(len(first), -1)[..., None], a.nan_to_num()], -1)
+        return torch.cat(list(map(self, fields.split(batch_size(len(self.space.base.points()))))))
 
     def forward(self, fields: Float[Tensor, "batch points 3+inputs"]) -> Float[Tensor, "batch points 2"]:
         output = self.network(self.whitened(channels(self.space, fields)))
@@ -191,8 +193,7 @@ class Corrected(GaussianEstimates):
     def _outputs(self, *tasks: int) -> tuple[Float[Tensor, "tasks points 2"], Float[Tensor, " tasks"]]:
         corrector, space = self.corrector, self.corrector.space
         first, a = first_pass(self.posterior, self.question, space, corrector.reads.new_tensor(tasks))
-        batches = corrector.fields(first[..., :2], a).split(batch_size(len(space.base.points())))
-        return torch.cat(list(map(corrector, batches))), signal_of(first, space.variables)
+        return corrector.outputs(first, a), signal_of(first, space.variables)
 
     def at(self, targets: Readings) -> tuple[Tensor, Tensor]:
         space, (tasks, counts) = self.corrector.space, targets.task.unique(return_counts=True)

@@ -67,7 +67,8 @@ def symmetries(tasks: Tasks) -> Int[Tensor, "count points"]:
         along = (anomalies := u - first.mean(0)) @ basis / sizes
         return torch.stack([(along / sizes).square().mean(), (anomalies - along / sizes @ basis.T).square().mean()])
 
-    return torch.stack([order for order in orders if (distances(second[:, order]) <= SLACK * distances(second)).all()])
+    most = SLACK * distances(second)
+    return torch.stack([order for order in orders if (distances(second[:, order]) <= most).all()])
 
 # %% ../../../nbs/models/nonlinear/02_corrector_trial.ipynb #dbfb1553
 class Passes(NamedTuple):
@@ -109,17 +110,17 @@ def _batch(corrector: Corrector, cached: Sequence[Passes], orders: Tensor, size:
     return [torch.stack(column) for column in zip(*found, strict=True)]
 
 # %% ../../../nbs/models/nonlinear/02_corrector_trial.ipynb #e8a5a5cb
-def _loss(corrector: Corrector, batch: Sequence[Tensor]) -> Float[Tensor, ""]:
+def _loss(corrector: Corrector, batch: Sequence[Tensor], device: torch.device) -> Float[Tensor, ""]:
+    batch = [t.to(device) for t in batch]
     output, fields, u, known = (t.unflatten(1, (corrector.space.variables, -1)) for t in (corrector(batch[0]), *batch))
     return loss(output, fields[..., 0], fields[..., 1], corrector.values[:, None], u, known)
 
 # %% ../../../nbs/models/nonlinear/02_corrector_trial.ipynb #9a49b2c5
 def _compared(corrector: Corrector, held: Passes) -> Round:
     (first, tasks), space = held, corrector.space
-    batches = corrector.fields(first[..., :2], tasks.a).split(batch_size(len(space.base.points())))
     task, cell = tasks.known.nonzero().T
     variable, (mean, plain, std) = cell // len(space.base.points()), first[task, cell].double().T
-    output = torch.cat(list(map(corrector, batches)))[task, cell].double()
+    output = corrector.outputs(first, tasks.a)[task, cell].double()
     second = corrected(output, mean, plain, corrector.values[variable].double())
     return Answers(variable, signal_of(first, space.variables)[task], mean, std, *second), tasks.u[
         task, cell, 0
@@ -139,8 +140,12 @@ def try_corrector(
             cached.append(passes(given, tasks, k % FOLDS, count, k, layout))
         if not corrector.centre.numel():
             corrector.fit_whitening(channels(tasks.grid, _batch(corrector, cached, orders, 8 * size)[0]).flatten(0, 1))
-        batch = lambda: [t.to(trial.device) for t in _batch(corrector, cached, orders, size)]  # noqa: E731
-        descend(corrector, lambda: _loss(corrector, batch()), trial, "corrector")
+        descend(
+            corrector,
+            lambda: _loss(corrector, _batch(corrector, cached, orders, size), trial.device),
+            trial,
+            "corrector",
+        )
 
     def held(counts: Sequence[int], turns: int) -> list[list[Passes]]:
         return [

@@ -24,7 +24,7 @@ from ...nn.decoder import Decoder
 from ...nn.unet import MODES, UNet
 from ...space.grid import Grid, Space
 from ...space.readings import Readings
-from ...space.scattered import Neighbours
+from ...space.scattered import Neighbours, Scattered
 
 # %% ../../../nbs/models/nonlinear/04_step.ipynb #f9b8eead
 WIDTH, LAYERS = 32, 4
@@ -96,10 +96,10 @@ class Step(Learned):
     def between(self, at: Readings, first: Tensor) -> Float[Tensor, " n"]:
         "The variance of interpolating between points, and between frames that start at the time `first`."
         base, share, (across, along) = self.space.base, (at.time - first) % 1, self.roughness[at.variable].T
-        if isinstance(base, Grid):
-            in_space = interpolation_variance(self.space, self.curvature, at.place, at.variable)
+        if isinstance(base, Scattered):
+            in_space = across * (base.neighbours(at.place, 1)[0][:, 0] / base.spacing).square()
         else:
-            in_space = across * (Neighbours(base, base.points())(at.place, 1)[0][:, 0] / base.spacing).square()
+            in_space = interpolation_variance(self.space, self.curvature, at.place, at.variable)
         return in_space + along * (share * (1 - share) / 2).square()
 
 # %% ../../../nbs/models/nonlinear/04_step.ipynb #567e0f58

@@ -18,7 +18,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ...gaussian.climatology import least_squares
-from ...gaussian.dynamics import STEP_SLACK
+from ...gaussian.dynamics import a_step_apart
 from ...gaussian.eofs import completed, eofs, seen_places
 from ...learn.blend import Round, bins, error_ratio
 from ...learn.estimates import Question
@@ -34,7 +34,7 @@ from ...space.scattered import Neighbours
 def pairs(tasks: Tasks) -> Int[Tensor, " pairs"]:
     "The tasks that are a step before the next."
     times = tasks.u.new_zeros(0) if tasks.times is None else tasks.times
-    return ((times.diff() - 1).abs() < STEP_SLACK).nonzero()[:, 0]
+    return a_step_apart(times).nonzero()[:, 0]
 
 # %% ../../../nbs/models/nonlinear/05_step_trial.ipynb #9e8c442e
 NEAREST, MOST_REGRESSED = 8, 10**6  # neighbours, and values
