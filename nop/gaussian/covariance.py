@@ -9,6 +9,7 @@ __all__ = ['TAPERED', 'DRIFT', 'Covariance']
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import cast
 
 import torch
 from jaxtyping import Float
@@ -18,7 +19,7 @@ from torch.nn.functional import one_hot, pad
 from .climatology import Statistics
 from .dynamics import Dynamics
 from .kernel import LASTING, LINEAR, NUGGET, OWN, PASSING, SEEN, SLOPES, Kernel
-from .prior import LEAST_EXPONENT, LEAST_NUGGET, Marginals
+from .prior import LEAST_EXPONENT, LEAST_NUGGET, Marginals, constant
 from ..space.readings import Readings, row_keys
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #6bf96c6f
@@ -67,7 +68,8 @@ class Covariance:
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #d8976953
 def _rbf(a: Tensor, b: Tensor) -> Tensor:
-    return (a @ b.mT).clamp_(min=LEAST_EXPONENT).exp2_()
+    (exponents := a @ b.mT).detach().clamp_(min=LEAST_EXPONENT)  # so far out, the gradient is nothing either way
+    return exponents.exp2_()
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #e720368a
 def _mean(slopes: Float[Tensor, "*n 1+inputs"], readings: Readings, known: Statistics | None) -> Tensor:
@@ -132,37 +134,41 @@ def _rounding(covariance: Covariance, position: Tensor, features: Tensor) -> Flo
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #47bc17b1
 def _over_time(covariance: Covariance, p: Marginals, q: Marginals) -> tuple[Tensor, Tensor] | None:
-    "For each temporal kernel, the left one of two factors that multiply to its table; and the right one."
-    if p.time.ndim > 1:
+    "Two factors that multiply to each temporal kernel's table: `(*n, kernels, times)` and `(*m, times)`."
+    if not q.time.numel() or not any((each.time != q.time[..., :1]).any() for each in (p, q)):
         return None
-    times, column = q.time.unique(return_inverse=True)
-    if not (lags := p.time[:, None] - times).any():
-        return None
-    lags, index = lags.unique(return_inverse=True)
-    return covariance.hyper.temporal(lags).T[:, index], one_hot(column).T.to(lags)
+    times, column = (q.time - q.time[..., :1]).unique(return_inverse=True)
+    lags, index = ((p.time - q.time[..., :1])[..., None] - times).unique(return_inverse=True)
+    return covariance.hyper.temporal(lags)[index].mT, one_hot(column).to(lags)
+
+
+def _factors(
+    covariance: Covariance, p: Marginals, q: Marginals, views: Sequence[int], timed: tuple[Tensor, Tensor] | None
+) -> Iterator[tuple[Tensor, ...]]:
+    "For each term, two factors whose product is its sum over the views."
+    terms, left, right = len(covariance.terms) + 1, [], []
+    term = constant(tuple(j for j, size in enumerate(covariance.terms) for _ in range(size)), p.time.device).long()
+    for view in views:
+        f, g = (m.features.narrow(-1, view * len(term), len(term))[..., None] for m in (p, q))
+        passes = timed is not None and view != LASTING
+        left.append(f * timed[0][..., view * terms + term, :] if timed and passes else f)
+        right.append(g * timed[1][..., None, :] if timed and passes else g)
+    sides = ((part.flatten(-2) for part in torch.cat(side, -1).split(covariance.terms, -2)) for side in (left, right))
+    return zip(*sides, strict=True)
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #9100311e
 def _covariance(covariance: Covariance, p: Marginals, q: Marginals, views: Sequence[int]) -> Tensor:
     (*left, left_tapered, f), (*right, right_tapered, g) = (m.features.split(covariance.sizes, -1) for m in (p, q))
-    timed, terms = _over_time(covariance, p, q), len(covariance.terms) + 1
-    views = views or [v for v in (SEEN, PASSING, LASTING) if left[v].any() and right[v].any()]
-    left, right = ([*(block.split(covariance.terms, -1) for block in side)] for side in (left, right))
-
-    def product(f: Tensor, g: Tensor, view: int, term: int) -> Tensor:
-        if timed is None or view == LASTING:
-            return f @ g.mT
-        over_time, times = timed[0][view * terms + term], timed[1]
-        if len(times) == 1 or f.shape[1] == 1:  # then one product does both
-            return (over_time * f) @ (times * g.T) if len(times) > 1 else (over_time * f) @ g.T
-        return (f @ g.T) * (over_time @ times)
-
-    shared = timed is not None and SEEN in views and f.shape[-1]
-    total = covariance.dynamics.covariance(f, p.time, g, q.time) if shared else f @ g.mT
-    for j, correlation in enumerate(covariance.correlations(p, q, SEEN in views and left_tapered.shape[-1] > 0)):
-        if j == terms - 1:
-            parts = [product(left_tapered, right_tapered, SEEN, j)] if torch.is_tensor(correlation) else []
-        else:
-            parts = [product(left[v][j], right[v][j], v, j) for v in views if covariance.terms[j]]
-        for part in parts:
-            total = total.addcmul_(part, correlation) if torch.is_tensor(correlation) else total.add_(part)
+    views = views or [v for v in (SEEN, PASSING, LASTING) if left[v].any() and right[v].any()] or [PASSING]
+    timed, shared = _over_time(covariance, p, q), SEEN in views and left_tapered.shape[-1] > 0
+    moves = timed and SEEN in views and f.shape[-1]
+    total = covariance.dynamics.covariance(f, p.time, g, q.time) if moves else f @ g.mT
+    correlations = covariance.correlations(p, q, shared)
+    for (f, g), correlation in zip(_factors(covariance, p, q, views, timed), correlations, strict=False):
+        if f.shape[-1]:
+            total = total.addcmul_(f @ g.mT, correlation) if torch.is_tensor(correlation) else total.add_(f @ g.mT)
+    if shared:
+        tapered = left_tapered @ right_tapered.mT
+        over_time = tapered * (timed[0][..., len(covariance.terms), :] @ timed[1].mT) if timed else tapered
+        total = total.addcmul_(over_time, cast(Tensor, next(correlations)))
     return total

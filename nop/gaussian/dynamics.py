@@ -82,6 +82,8 @@ class Dynamics:
 
     def covariance(self, f: Float[Tensor, "n size"], s: Tensor, g: Tensor, t: Tensor) -> Float[Tensor, "n m"]:
         "Between the features `f` at the times `s`, and `g` at `t`."
+        if f.ndim > 2:
+            return torch.stack([self.covariance(*each) for each in zip(f, s, g, t, strict=True)])
         (s, row), (t, column) = s.unique(return_inverse=True), t.unique(return_inverse=True)
         lags, carried = s[:, None] - t, len(self.share)
         whole, which = torch.stack([lags.floor(), lags.ceil()]).unique(return_inverse=True)

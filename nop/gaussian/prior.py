@@ -51,7 +51,7 @@ class Prior(ABC):
 
     @abstractmethod
     def covariance(self, p: Marginals, q: Marginals) -> Float[Tensor, "*batch n m"]:
-        "Without the nugget. In a batch, each member's readings are of one time."
+        "Without the nugget."
 
     def weighted(self, weights: Float[Tensor, "*batch 1 n"], p: Marginals, q: Marginals) -> Float[Tensor, "*batch 1 m"]:
         "`weights` times the covariance, for a prior that can do it without building the table."

@@ -121,7 +121,9 @@ def with_bounds(plain: Variable, bounds: Any, space: Space, u: Array, has_input:
         if bounds is None
         else replace(plain, bounds=_declared(bounds, plain.name, u), declared=True)
     )
-    positive = bounds is None and not has_input and np.nanmin(u) >= 0 and not convertible(plain.units or "m", "K")
+    positive = (
+        bounds is None and not has_input and np.nanmin(u) >= 0 and not (plain.units and convertible(plain.units, "K"))
+    )
     if not (first.bounded or positive) or (~np.isnan(u)).sum() < LEAST_VALUES or np.nanmin(u) == np.nanmax(u):
         return first
     judge, bounded = StandIn(space, u), first if first.bounded else replace(plain, bounds=(0.0, None))

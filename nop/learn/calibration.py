@@ -8,6 +8,7 @@ __all__ = ['COUNTS', 'BINS', 'BIN_SIZE', 'DOUBT', 'inflation', 'at_count', 'for_
 # %% ../../nbs/learn/10_calibration.ipynb #640d5b5f
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -16,6 +17,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ..gaussian.conditioning.posterior import Posterior
+from ..gaussian.cores import side_by_side
 from ..gaussian.prior import Learned
 from .estimates import Question
 from .evaluation import Predictor, fixed_episodes
@@ -110,6 +112,12 @@ def _calibrate_forecasts(calibration: Calibration, given: Callable[[Question], P
             calibration.forecasts[k] = (z.quantile(0.95) / half_width(0.95)).clamp(min=1)
 
 # %% ../../nbs/learn/10_calibration.ipynb #b0ef5931
+def _errors(given: Callable[[Question], Posterior], held: tuple[Tasks, Question, Tensor]) -> Float[Tensor, "4 n"]:
+    "Each held-out value's z, ratio and variable, and whether its place is new."
+    answer = given(held[1]).at(targets := held[0].readings(held[2]))
+    return torch.stack([(targets.value - answer.mean) / answer.std, answer.ratio, targets.variable, answer.new]).cpu()
+
+
 @torch.no_grad()
 def calibrate(
     calibration: Calibration,
@@ -125,15 +133,9 @@ def calibrate(
         rounds[True] = held_out_places(val, bool(seen.any()), seed=0)
     calibration.knots.zero_()
     for new, each in rounds.items():
-        found = [torch.zeros(3, 0)]
-        for tasks, question, held in tqdm(each, "calibrating", unit="round", disable=not progress):
-            answer = given(question).at(targets := tasks.readings(held))
-            found.append(
-                torch.stack([(targets.value - answer.mean) / answer.std, answer.ratio, targets.variable])[
-                    :, answer.new == new
-                ].cpu()
-            )
-        z, ratio, variable = torch.cat(found, 1)
+        found = side_by_side(partial(_errors, given), tqdm(each, "calibrating", unit="round", disable=not progress))
+        errors = torch.cat([torch.zeros(4, 0), *found], 1)
+        z, ratio, variable = errors[:3, errors[3] == new]
         for v in variable.unique().tolist():
             calibration.fit(z[variable == v], ratio[variable == v], new, int(v))
     calibration.forecasts.fill_(1)

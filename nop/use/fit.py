@@ -7,12 +7,14 @@ __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'split', 'known_value
            'needs_network', 'configure', 'fit']
 
 # %% ../../nbs/use/14_fit.ipynb #cf2fba2e
+import copy
 import hashlib
 import math
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, cast, get_type_hints
 
@@ -329,7 +331,12 @@ def fit(
         device=where,
     )
     method.cpu().requires_grad_(False).eval()
-    report = report_on_places(fitted, test) if by_place else report_on_tasks(fitted, tasks, choosing, test, progress)
+    unseen = replace(fitted, method=copy.deepcopy(method))  # the report's model must never see its tasks
+    report = (
+        partial(report_on_places, unseen, test)
+        if by_place
+        else partial(report_on_tasks, unseen, tasks, choosing, test, progress)
+    )
     if val is None and not by_place:
         method.absorb(fitted.tasks(fields))
     if isinstance(whole, LazyFields):

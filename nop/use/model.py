@@ -7,7 +7,8 @@ __all__ = ['Model', 'load']
 
 # %% ../../nbs/use/13_model.ipynb #ea44a0f7
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -233,11 +234,16 @@ class Model:
     `variables` and `inputs` are names. `axes` describe the coordinates, in the order that positions are given in.
     """
 
-    def __init__(self, fitted: Fitted, report: Mapping[str, Any]) -> None:
-        several = len(fitted.variables) > 1
-        self._fitted, self.report = fitted, Report({k: Report(v) for k, v in report.items()} if several else report)
+    def __init__(self, fitted: Fitted, report: Mapping[str, Any] | Callable[[], Report]) -> None:
+        self._fitted, self._report, several = fitted, report, len(fitted.variables) > 1
         self.axes, self.variables, self.inputs = fitted.frame.axes, tuple(fitted.names), tuple(fitted.frame.inputs)
         self.name, self.units = ", ".join(self.variables), "" if several else fitted.variables[0].units
+
+    @cached_property
+    def report(self) -> Report:
+        "Its scores on data that the fit held out. They are computed when they are first read, or when it is saved."
+        self._report = found = self._report() if callable(self._report) else self._report
+        return Report({k: Report(v) for k, v in found.items()} if len(self.variables) > 1 else found)
 
     def __repr__(self) -> str:
         kind, inputs = self._fitted.method.config.model, ", ".join(self.inputs) or "none"

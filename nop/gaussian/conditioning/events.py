@@ -49,27 +49,35 @@ def _bell(squares: Tensor, width: Tensor) -> Tensor:
     return (-squares / (2 * width.square())).clamp(min=LEAST_EXPONENT).exp()
 
 # %% ../../../nbs/gaussian/conditioning/04_events.ipynb #f555892c
-def bumps(events: Events, sites: Sites, rows: Tensor, targets: Sites, asked: Tensor) -> Float[Tensor, "asked bumps"]:
+def _largest(sizes: Float[Tensor, "*batch n widths"], rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    "The bumps of some readings: their sizes, padded with zeros; whose each is; and its kind. The row -1 has none."
+    flat = (sizes[rows] * (rows >= 0)[..., None]).flatten(-2)
+    found, index = flat.topk(int(flat.count_nonzero(-1).max()))
+    return found[..., None, :], index // sizes.shape[-1], index % sizes.shape[-1]
+
+
+def bumps(events: Events, sites: Sites, rows: Tensor, targets: Sites, asked: Tensor) -> Float[Tensor, "*asked bumps"]:
     "The wide bumps of some readings, at some targets."
-    which, kind = events.sizes[rows, 1:].nonzero().T
-    if not len(centres := rows[which]):
-        return events.sizes.new_zeros(len(asked), 0)
+    sizes, which, kind = _largest(events.sizes[:, 1:], rows)
+    if not (centres := rows.gather(-1, which)).numel():
+        return sizes.new_zeros(*asked.shape, 0)
     widths = events.spacing[centres] * events.spacing.new_tensor(WIDTHS[1:])[kind]
-    return events.sizes[centres, 1 + kind] * _bell(squared_distances(targets, asked, sites, centres), widths)
+    return sizes * _bell(squared_distances(targets, asked, sites, centres), widths[..., None, :])
 
 # %% ../../../nbs/gaussian/conditioning/04_events.ipynb #16bbf069
 NEAR_A_READING = 0.2  # of the spacing: within it, a reading tells the field whatever lies beyond
 
 
-def reach(events: Events, sites: Sites, rows: Tensor, targets: Sites, asked: Tensor) -> Float[Tensor, " asked"]:
+def reach(events: Events, sites: Sites, rows: Tensor, targets: Sites, asked: Tensor) -> Float[Tensor, "*asked"]:
     "The standard deviation that some readings' events add at some targets."
-    which, kind = events.sizes[rows].nonzero().T
-    if not len(centres := rows[which]):
-        return events.sizes.new_zeros(len(asked))
-    squares, spacing = squared_distances(targets, asked, sites, rows), events.spacing[centres]
-    around = _bell(squares[:, which], spacing * spacing.new_tensor(WIDTHS)[kind].clamp(min=1))
-    unread = 1 - _bell(squares.amin(1, keepdim=True), NEAR_A_READING * spacing)
-    return torch.linalg.vector_norm(events.sizes[centres, kind] * around * unread, dim=1)
+    sizes, which, kind = _largest(events.sizes, rows)
+    if not (centres := rows.gather(-1, which)).numel():
+        return sizes.new_zeros(asked.shape)
+    squares = squared_distances(targets, asked, sites, rows).masked_fill(rows[..., None, :] < 0, torch.inf)
+    spacing, widths = events.spacing[centres][..., None, :], sizes.new_tensor(WIDTHS)[kind[..., None, :]]
+    around = _bell(squares.take_along_dim(which[..., None, :], -1), spacing * widths.clamp(min=1))
+    unread = 1 - _bell(squares.amin(-1, keepdim=True), NEAR_A_READING * spacing)
+    return torch.linalg.vector_norm(sizes * around * unread, dim=-1)
 
 # %% ../../../nbs/gaussian/conditioning/04_events.ipynb #df0f922c
 NEIGHBOURS = 3  # the spacing around a reading is its mean distance to so many

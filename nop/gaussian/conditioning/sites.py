@@ -62,8 +62,8 @@ def between(p: Sites, q: Sites) -> Between:
         )
 
     def looked_up(i: Tensor, k: Tensor) -> Tensor:
-        if not len(i) or not len(k):
-            return p.variance.new_zeros(len(i), len(k))
+        if i.ndim > 1 or not len(i) or not len(k):
+            return prior.covariance(p[i], q[k])
         (s, row), (t, column) = p.time[i].unique(return_inverse=True), q.time[k].unique(return_inverse=True)
         lags, which = (s[:, None] - t).unique(return_inverse=True)
         sites, index = q.index[k].unique(return_inverse=True)
