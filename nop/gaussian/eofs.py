@@ -52,18 +52,26 @@ def seen_places(known: Bool[Tensor, "tasks points"]) -> Bool[Tensor, " points"]:
     count = known.sum(0)
     return count >= count.max().clamp(1, LEAST_SEEN)
 
-# %% ../../nbs/gaussian/02_eofs.ipynb #20228b61
+# %% ../../nbs/gaussian/02_eofs.ipynb #e2f85f17
 TOGETHER = 2**21  # numbers at a time, in the EOFs at some tasks' gaps
+
+
+def _inverse(whole: Float[Tensor, "rank rank"], lost: Float[Tensor, "tasks gaps rank"]) -> Tensor:
+    "That of `whole - lost.mT @ lost`. With few gaps, Woodbury's identity needs only small ones."
+    if 2 * lost.shape[1] > len(whole):
+        return torch.linalg.inv(whole - lost.mT @ lost)
+    reach = lost @ (inverse := whole.inverse())
+    return inverse + reach.mT @ torch.linalg.solve(torch.eye(lost.shape[1]).to(lost) - reach @ lost.mT, reach)
 
 
 def _refill(anomalies: Tensor, gaps: Tensor, rows: Tensor, basis: Tensor, noise: float) -> float:
     "Fill the gaps of some tasks in place, and return the next σ²."
-    gram, rank, most = basis.T @ basis, basis.shape[1], int(gaps[rows].sum(1).max())
+    gram, rank, counts = basis.T @ basis, basis.shape[1], gaps[rows].sum(1)
     left, freedom = 0.0, float((~gaps[rows]).sum() - rank * len(rows))
-    for some in rows.split(max(1, TOGETHER // (rank * max(rank, most)))):
-        is_gap, cells = gaps[some].float().topk(most)
+    for some in rows[counts.argsort()].split(max(1, TOGETHER // (rank * max(8 * rank, int(counts.max()))))):
+        is_gap, cells = gaps[some].float().topk(int(gaps[some].sum(1).max()))
         lost, known = basis[cells] * is_gap[..., None], anomalies[some].double().masked_fill(gaps[some], 0)
-        inverse, moment = torch.linalg.inv(gram - lost.mT @ lost + noise * torch.eye(rank).to(basis)), known @ basis
+        inverse, moment = _inverse(gram + noise * torch.eye(rank).to(basis), lost), known @ basis
         z = (inverse @ moment[..., None])[..., 0]
         anomalies[some] = (z @ basis.T).where(gaps[some], known).to(anomalies)
         left += float(known.square().sum() - (z * moment).sum() - noise * z.square().sum())

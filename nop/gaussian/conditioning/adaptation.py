@@ -74,25 +74,38 @@ class Verdict(NamedTuple):
     ratio: Float[Tensor, " n"]
 
 
+def _pursued(
+    sites: Sites, widths: int, rows: Tensor, counts: Tensor, precision: Tensor, residual: Tensor
+) -> tuple[Tensor, Tensor]:
+    "A batch's sizes and spacings, where they count. Its `precision` takes the bumps in."
+    sizes, own = residual.new_zeros(*rows.shape, widths), counts.float().topk(int(counts.sum(1).max())).indices
+    centres, spikes = rows.gather(1, own), torch.eye(rows.shape[1]).to(residual)
+    squares = squared_distances(sites, centres, sites, rows).masked_fill_(rows[:, None] < 0, torch.inf)
+    shapes, spacing = candidates(squares, spikes[own])
+    z = scores(shapes[:, :widths].flatten(1, 2), precision, residual)[0] * counts.gather(1, own).repeat(1, widths)
+    for k in (z.amax(1) > threshold(0)).nonzero()[:, 0].tolist():
+        first, last = (rows[k] >= 0).nonzero()[[0, -1], 0].tolist()
+        n = slice(first, last + 1)
+        shapes = candidates(squared_distances(sites, rows[k, n], sites, rows[k, n]), spikes[n, n])[0][:widths]
+        found, precision[k, n, n] = pursue(shapes.flatten(0, 1), precision[k, n, n], residual[k, n])
+        sizes[k, n] = found.view(widths, -1).T
+    return sizes, torch.ones_like(residual).scatter_(1, own, spacing)
+
+
 def _judge(
     sites: Sites, residual: Tensor, noise: Tensor, widths: int, batch: tuple[Tensor, Tensor]
 ) -> tuple[Tensor, Tensor, Float[Tensor, "4 n"]]:
     "The rows whose verdict counts; their bumps' sizes; and their spacing, with the rest of a `Verdict`."
     rows, counts = batch
-    p, own, spacing = sites[rows], residual[rows] * (mask := rows >= 0), residual.new_ones(rows.shape)
+    p, own = sites[rows], residual[rows] * (rows >= 0)
     among = sites.prior.covariance(p, p) + (p.nugget + noise[rows].square()).diag_embed()
-    precision, sizes = Factor(among, sites.prior.unknown_level, mask).precision, own.new_zeros(*rows.shape, widths)
+    precision, sizes, spacing = (
+        Factor(among, sites.prior.unknown_level, rows >= 0).precision,
+        own[..., None][..., :0],
+        own**0,
+    )
     if widths:
-        squares = squared_distances(sites, rows, sites, rows).masked_fill_(
-            ~(mask[:, None] & mask[..., None]), torch.inf
-        )
-        shapes, spacing = candidates(squares)
-        shapes = shapes[:, :widths]
-        for k in (scores(shapes.flatten(1, 2), precision, own)[0].amax(1) > threshold(0)).nonzero()[:, 0].tolist():
-            first, last = mask[k].nonzero()[[0, -1], 0].tolist()
-            n = slice(first, last + 1)
-            found, precision[k, n, n] = pursue(shapes[k, :, n, n].flatten(0, 1), precision[k, n, n], own[k, n])
-            sizes[k, n] = found.view(widths, -1).T
+        sizes, spacing = _pursued(sites, widths, rows, counts, precision, own)
     error, std = left_out(precision, own)
     ratio = (std / among.diagonal(0, 1, 2).sqrt()).clamp(max=1)
     return rows[counts], sizes[counts], torch.stack([spacing, error, std, ratio])[:, counts]

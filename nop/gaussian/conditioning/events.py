@@ -46,7 +46,7 @@ def squared_distances(p: Sites, i: Tensor, q: Sites, k: Tensor) -> Float[Tensor,
 
 
 def _bell(squares: Tensor, width: Tensor) -> Tensor:
-    return (-squares / (2 * width.square())).clamp(min=LEAST_EXPONENT).exp()
+    return (squares * (-math.log2(math.e) / 2 / width.square())).clamp_(min=LEAST_EXPONENT).exp2_()
 
 # %% ../../../nbs/gaussian/conditioning/04_events.ipynb #f555892c
 def _largest(sizes: Float[Tensor, "*batch n widths"], rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -85,13 +85,12 @@ WIDEST_SPACING = 0.25  # of the domain
 
 
 def candidates(
-    squares: Float[Tensor, "batch n n"],
-) -> tuple[Float[Tensor, "batch widths n n"], Float[Tensor, "batch n"]]:
-    "Every bump at every reading, and the spacings."
+    squares: Float[Tensor, "*batch k n"], spikes: Float[Tensor, "*batch k n"]
+) -> tuple[Float[Tensor, "*batch widths k n"], Float[Tensor, "*batch k"]]:
+    "Every bump at `k` of the readings, and their spacings."
     nearest = squares.where(squares > 0, torch.inf).topk(min(NEIGHBOURS, squares.shape[-1]), largest=False).values
     spacing = nearest.sqrt().clamp(max=WIDEST_SPACING).mean(-1)
-    spikes = torch.eye(squares.shape[-1]).to(squares).expand_as(squares)
-    return torch.stack([spikes, *(_bell(squares, width * spacing[..., None]) for width in WIDTHS[1:])], 1), spacing
+    return torch.stack([spikes, *(_bell(squares, width * spacing[..., None]) for width in WIDTHS[1:])], -3), spacing
 
 # %% ../../../nbs/gaussian/conditioning/04_events.ipynb #146115fa
 MOST_EVENTS = 40  # in one neighbourhood, and no more than one for every third reading
