@@ -21,7 +21,6 @@ from torch.optim.adam import adam
 
 from .climatology import Climatology, Fold, Record, fold_of, least_squares
 from .conditioning.neighbourhoods import Neighbourhoods
-from .cores import side_by_side
 from .covariance import Covariance
 from .kernel import Kernel
 from ..space.readings import Readings, distinct
@@ -180,7 +179,7 @@ def fit_kernel(kernel: Kernel, free: Sequence[Tensor], terms: Sequence[Term], sa
         free = [weight.requires_grad_() for weight in free]
         for step in range(steps):
             losses = (loss for turn in range(each * step, each * (step + 1)) for term in terms for loss in term(turn))
-            total = sum(side_by_side(gradient, losses)) / each + (point - start) / sample.counted
+            total = sum(map(gradient, losses)) / each + (point - start) / sample.counted
             adam([point], [total], [first], [second], [], [count], lr=RATE * (1 - step / steps), **ADAM)
             for weight, values in zip(free, point.split([weight.numel() for weight in free]), strict=True):
                 weight.copy_(values.view_as(weight))

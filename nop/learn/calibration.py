@@ -8,7 +8,6 @@ __all__ = ['COUNTS', 'BINS', 'BIN_SIZE', 'DOUBT', 'inflation', 'at_count', 'for_
 # %% ../../nbs/learn/10_calibration.ipynb #640d5b5f
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 
 import numpy as np
 import torch
@@ -17,7 +16,6 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ..gaussian.conditioning.posterior import Posterior
-from ..gaussian.cores import side_by_side
 from ..gaussian.prior import Learned
 from .estimates import Question
 from .evaluation import Predictor, fixed_episodes
@@ -133,7 +131,7 @@ def calibrate(
         rounds[True] = held_out_places(val, bool(seen.any()), seed=0)
     calibration.knots.zero_()
     for new, each in rounds.items():
-        found = side_by_side(partial(_errors, given), tqdm(each, "calibrating", unit="round", disable=not progress))
+        found = (_errors(given, held) for held in tqdm(each, "calibrating", unit="round", disable=not progress))
         errors = torch.cat([torch.zeros(4, 0), *found], 1)
         z, ratio, variable = errors[:3, errors[3] == new]
         for v in variable.unique().tolist():
