@@ -44,6 +44,7 @@ COLOURS = {
     "bare-network": "#0077BB",
     "shred": "#228833",
     "gpboost": "#EE7733",
+    "gstat": "#228833",
     "dineof": "#0077BB",
     "exact": "#555555",
 }

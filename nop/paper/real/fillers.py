@@ -4,12 +4,14 @@
 
 # %% auto #0
 __all__ = ['Guesses', 'INDUCING', 'VARIATIONAL_STEPS', 'VARIATIONAL_RATE', 'VARIATIONAL_BATCH', 'SAMPLE', 'LAGS', 'WINDOW',
-           'GROUP', 'SHRED_LAGS', 'FILLERS', 'as_sensors', 'fitted', 'pod', 'exact', 'task_by_task', 'vecchia',
-           'variational', 'kriging', 'dineof', 'shred', 'Filler']
+           'GROUP', 'GSTAT', 'SHRED_LAGS', 'FILLERS', 'as_sensors', 'fitted', 'pod', 'exact', 'task_by_task', 'vecchia',
+           'variational', 'kriging', 'gstat', 'dineof', 'shred', 'Filler']
 
 # %% ../../../nbs/paper/real/07_fillers.ipynb #c08227d8
 import contextlib
 import io
+import shutil
+import subprocess
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -165,6 +167,33 @@ def kriging(x: Array, u: Array, queries: Array, seed: int) -> tuple[Array, Array
         found[:, asked] = window.execute("points", *queries[asked].T)
     return found[0], found[1]
 
+# %% ../../../nbs/paper/real/07_fillers.ipynb #4a02607c
+GSTAT = f"""
+input <- file("stdin", "rb"); shape <- readBin(input, "double", 3); set.seed(shape[3])
+x <- matrix(readBin(input, "double", 2 * shape[2]), 2)
+u <- matrix(readBin(input, "double", prod(shape[1:2])), shape[2])
+for (task in seq_len(shape[1])) {{
+  all <- data.frame(x = x[1, ], y = x[2, ], u = u[, task]); known <- aggregate(u ~ x + y, all, mean)
+  some <- known[sample(nrow(known), min(nrow(known), {SAMPLE})), ]
+  lags <- sqrt(diff(range(some$x))^2 + diff(range(some$y))^2) / 3 * nrow(some)^seq(-0.5, 0, length.out = 15)
+  first <- gstat::vgm(var(some$u), "Exp", max(lags) / 3, var(some$u) / 10)
+  if (nrow(known) > nrow(some)) first <- first[2, ]
+  model <- gstat::fit.variogram(gstat::variogram(u ~ 1, ~ x + y, some, boundaries = lags), first)
+  if (attr(model, "singular") || tail(model$range, 1) <= 0) model <- first
+  found <- gstat::krige(u ~ 1, ~ x + y, known, all[is.na(all$u), ], model, nmax = {WINDOW}, debug.level = 0)
+  cat(rbind(found$var1.pred, found$var1.var), "")
+}}"""
+
+
+def gstat(case: Case, seed: int) -> Guesses:
+    for trial in case.trials:
+        u, x = trial.given.u.reshape(len(trial.given), -1).astype(np.float64), trial.given._places.positions()
+        sent = np.concatenate([[*u.shape, seed], x.ravel(), u.ravel()]).tobytes()
+        printed = subprocess.run(["Rscript", "-e", GSTAT], input=sent, capture_output=True, check=True).stdout
+        variance, asked = np.zeros_like(u), np.isnan(u)
+        u[asked], variance[asked] = np.array(printed.split(), float).reshape(-1, 2).T
+        yield trial, Guess(u.reshape(trial.truth.shape), variance.clip(0).reshape(trial.truth.shape) ** 0.5)
+
 # %% ../../../nbs/paper/real/07_fillers.ipynb #133a000d
 def dineof(case: Case, seed: int) -> Guesses:
     from pydineof import run_2D
@@ -209,7 +238,7 @@ def shred(case: Case, seed: int) -> Guesses:
 
 # %% ../../../nbs/paper/real/07_fillers.ipynb #fa689c91
 class Filler(NamedTuple):
-    "A method. A peer has a `package`, which the extra `peers` installs. Raise `version` when its numbers change."
+    "A method. A peer has a `package`, from the extra `peers` or from R. Raise `version` when its numbers change."
 
     title: str
     fill: Callable[..., Guesses]
@@ -219,6 +248,9 @@ class Filler(NamedTuple):
 
     @property
     def installed(self) -> bool:
+        if self.package.startswith("r-"):
+            found = f"library({self.package[2:]})"
+            return bool(shutil.which("Rscript")) and not subprocess.run(["Rscript", "-e", found]).returncode
         return not self.package or find_spec(self.package) is not None
 
 
@@ -275,6 +307,7 @@ FILLERS = {
         f"PyKrige, one time after another, with an exponential variogram from at most {SAMPLE:,} readings and a "
         f"moving window of at least the {WINDOW} nearest",
     ),
+    "gstat": Filler("gstat", gstat, 1, "r-gstat", f"ordinary kriging from the {WINDOW} nearest readings"),
     "dineof": Filler("DINEOF", dineof, 1, "pydineof", "pyDINEOF, which gives no spread"),
     "shred": Filler(
         "SHRED", shred, 1, "pyshred", f"pyshred's defaults with {SHRED_LAGS} lags, trained for each network"

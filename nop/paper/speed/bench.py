@@ -92,7 +92,7 @@ CASES: dict[str, dict[str, Any]] = {
         "growth": (Size((32, 32), 32, 8), 64, 64, Size((512, 512), 64, 16), 4096),
         "use": Sizes(100, 2000, (2000, 5000, 50_000), (100_000, 1_000_000), (1024, 2048), 512, {}),
         "fit": "ersst",
-        "peers": "heaton",
+        "peers": ("heaton", "croatia", "meuse"),
         "globe": Globe(0.25, 5600, 256, (7, 2.5), {}),
     },
     "smoke": {
@@ -103,7 +103,7 @@ CASES: dict[str, dict[str, Any]] = {
         "growth": (Size((8, 8), 8, 2), 8, 2, Size((16, 16), 8, 2), 8),
         "use": Sizes(8, 50, (20,), (30,), (16,), 8, QUICK),
         "fit": "made_up",
-        "peers": "made_up",
+        "peers": ("made_up",),
         "globe": Globe(45, 80, 8, (7, 7), QUICK, held=40 * 40),
     },
 }
@@ -176,9 +176,10 @@ def stages(profile: str, case: dict[str, Any]) -> Tables:
 
 
 def peers(profile: str, case: dict[str, Any]) -> Tables:
-    table = pd.DataFrame(peer_rows(profile, name := case["peers"]))
-    _save(peers_figure(table, f"{SETS[name].title} ({name}), one seed"), outputs(profile)[1] / "speed_peers")
-    return {"Beside other tools": table.assign(set=name, seeds=1)}
+    table, drawn = pd.DataFrame(row for name in case["peers"] for row in peer_rows(profile, name)), case["peers"][0]
+    figure = peers_figure(table[table["set"] == drawn], f"{SETS[drawn].title} ({drawn}), one seed")
+    _save(figure, outputs(profile)[1] / "speed_peers")
+    return {"Beside other tools": table.astype({"peak_mb": "Int64"}).astype(object).fillna("").assign(seeds=1)}
 
 
 def capped(profile: str, case: dict[str, Any]) -> Tables:
