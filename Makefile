@@ -54,12 +54,12 @@ export: $(VENV)/.has-dev ## write nop/ again from the notebooks
 	find nop -name '*.py' -delete
 	"$(BIN)/nbdev-export"
 
-# The README's picture is the one that the page on one's own data stores.
+# The README's picture is the one that the page on stations stores.
 pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in place; ONLY=gaussian,11_knop picks some
 	PATH="$(BIN):$$PATH" JUPYTER_PATH="$(BIN)/../share/jupyter" "$(BIN)/python" nbs/pictures.py --only="$$ONLY"
-	"$(BIN)/python" -c 'import base64, nbformat, pathlib; page = nbformat.read("nbs/manual/own_data.ipynb", 4); \
+	"$(BIN)/python" -c 'import base64, nbformat, pathlib; page = nbformat.read("nbs/manual/stations.ipynb", 4); \
 		[png] = (o.data["image/png"] for c in page.cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})); \
-		pathlib.Path("figures/own_data.png").write_bytes(base64.b64decode(png))'
+		pathlib.Path("figures/stations.png").write_bytes(base64.b64decode(png))'
 
 # nbdev writes its site's configuration among the notebooks, so it gets a copy of them, with the results inside,
 # their links moved and their pages as wide as the window.

@@ -22,12 +22,11 @@ website:
           - manual/survey.ipynb
           - manual/stations.ipynb
           - manual/gaps.ipynb
+          - manual/forecast.ipynb
           - manual/time.ipynb
           - manual/variables.ipynb
           - manual/bounds.ipynb
-          - manual/readings.ipynb
           - manual/emergency.ipynb
-          - manual/placement.ipynb
           - manual/inverse.ipynb
           - manual/chaos.ipynb
           - manual/knop.ipynb

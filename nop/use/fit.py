@@ -149,12 +149,25 @@ def _key(settings: Any, *parts: Tasks) -> str:
     return digest.hexdigest()
 
 # %% ../../nbs/use/14_fit.ipynb #c3ddd9cd
+def _from_text(text: Any) -> Any:
+    "Bounds from 'none', '0:', '0:1' or 'rain=0:,ice=0:100'."
+    if not isinstance(text, str):
+        return text
+    if "=" in text:
+        return {name: _from_text(pair) for name, _, pair in (part.strip().partition("=") for part in text.split(","))}
+    try:
+        low, high = (None, None) if text == "none" else (float(end) if end else None for end in text.split(":"))
+    except ValueError:
+        raise ValueError(f"Write bounds as 0: or 0:1, as rain=0:,ice=0:100, or as none, not as '{text}'.") from None
+    return text != "none" and (low, high)
+
+
 def _variables(fields: Fields, log: Any, bounds: Any, reads: Sequence[int]) -> tuple[Variable, ...]:
     names, space = (
         fields.variables,
         Frame(fields.axes, Scale(0, 1), {}, spherical=True, scattered=not fields._places.even).space.base,
     )
-    logs, bounds = by_variable(log, names), by_variable(bounds, names)
+    logs, bounds = by_variable(log, names), by_variable(_from_text(bounds), names)
     has_input = bool(reads) or len(static_inputs(fields)) < len(fields.inputs)  # a hidden variable is as good as one
     return tuple(
         with_bounds(
@@ -276,8 +289,8 @@ def fit(
     - `"fno"`, `"deeponet-flat"`, `"deeponet-attn"` and `"deeponet-film"` read the input `a`, and no sensors.
 
     `val` holds the tasks to validate and report on; by default they are the last fifth of `fields`. `bounds` is a pair
-    such as `(0, None)`, a dict of them by variable, or `False`; by default they are inferred. `log` models the
-    logarithm of a positive variable, and may be a dict too. With a `checkpoint` file, a network's training goes on
+    such as `(0, None)` or `"0:"`, a dict of them by variable, or `False`; by default they are inferred. `log` models
+    the logarithm of a positive variable, and may be a dict too. With a `checkpoint` file, a network's training goes on
     from where it was interrupted. The usual `settings` are `n_sensors` and, for a network, `epochs`, `batch_size`,
     `learning_rate`, `width` and `modes`; an unknown one is an error that lists them all.
 

@@ -18,8 +18,10 @@ import torch
 from torch import Tensor
 
 from ..data.fields import Fields, counted
+from ..data.io.readers import read_inputs
+from ..data.layout import described
 from ..data.positions import as_positions, axis_names
-from ..data.sensors import Sensors
+from ..data.sensors import Sensors, read_places
 from ..gaussian.conditioning.condition import OUTLIERS
 from ..gaussian.conditioning.events import WIDTHS
 from ..gaussian.conditioning.neighbourhoods import HISTORIES
@@ -249,6 +251,22 @@ class Model:
         kind, inputs = self._fitted.method.config.model, ", ".join(self.inputs) or "none"
         return f"Model({kind} for {self.name}; places: {counted(self._fitted.places)}; inputs: {inputs})"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text("\n".join([repr(self), *map(described, self.axes), str(self.report)]))
+
+    @property
+    def _input_units(self) -> dict[str, str]:
+        return {name: self._fitted.input_units.get(name, "") for name in self.inputs}
+
+    def _inputs(self, a: Any) -> Any:
+        return read_inputs(a, self.inputs) if self.inputs and isinstance(a, str | Path) and Path(a).suffix else a
+
+    def _points(self, points: Any) -> Any:
+        if not isinstance(points, str | Path):
+            return points
+        x, _, columns = read_places(points, self.axes, self._input_units)
+        return pd.DataFrame(columns | {axis.name: values for axis, values in zip(self.axes, x.T, strict=True)})
+
     def predict(
         self,
         sensors: Sensors | None = None,
@@ -268,14 +286,15 @@ class Model:
 
         `a` holds this task's inputs, if the model was fitted with any. The field is at the training fields' places, on
         the grid `coords`, or at `points`; and at each of the sensors' times, or at `times`, which may lie ahead.
+        `a` and `points` may be the paths of files.
         `history` says which other times' readings count: `"both"`, `"past"` or `"none"`. A reading far from what the
         others imply is an event: with `outliers="auto"` the field follows it, and the intervals widen nearby.
         `"drop"` leaves it out, and `"keep"` treats it as any other. `device` is where the work is done: `"cpu"`,
         `"cuda"`, `"cuda:N"` or `"auto"`. The results are numpy arrays either way.
         """
         options = _choice("history", history, HISTORIES), _choice("outliers", outliers, list(OUTLIERS))
-        where = choose_device(device)
-        return _predict(self._fitted, _matched(self._fitted, sensors), (a, coords, points), times, *options, where)
+        asked, where = (self._inputs(a), coords, self._points(points)), choose_device(device)
+        return _predict(self._fitted, _matched(self._fitted, sensors), asked, times, *options, where)
 
     def fill(self, fields: Fields, *, history: str = "both", device: str | torch.device = "cpu") -> Prediction:
         """The fields with their gaps filled, as a `nop.Prediction` whose `mean` and `std` have the shape of `fields.u`.
@@ -343,7 +362,7 @@ class Model:
         """
         fitted, kept, ruled = _believed(self._fitted, _matched(self._fitted, sensors), "auto")
         warn_of_readings(ruled, np.zeros(0), 0, True)
-        return check(fitted, kept, a)
+        return check(fitted, kept, self._inputs(a))
 
     def summary(self) -> pd.DataFrame:
         """What KNOP learned: each part's standard deviation, ranges and half-life, and each input's slope.
@@ -395,7 +414,7 @@ class Model:
                 for each in (x.get(v, np.zeros((0, len(self.axes)))) for v in range(len(self.variables)))
             ]
         which = [None if name is None else variable_index(name, self.variables) for name in (reads, target)]
-        return _suggest(self._fitted, n, a, sensors, candidates, which[0] or 0, which[1])
+        return _suggest(self._fitted, n, self._inputs(a), sensors, candidates, which[0] or 0, which[1])
 
     def save(self, path: str | Path) -> None:
         "Write the model as one safetensors file, which `nop.load` and the shell's `nop predict` read."

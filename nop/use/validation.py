@@ -35,6 +35,7 @@ from ..models.classical import Choice, descend
 from ..space.axes import Array
 from ..space.readings import Readings
 from .fit import fit
+from .writing import as_texts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -200,6 +201,10 @@ class Scores(pd.DataFrame):  # type: ignore[misc]
 
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()
+
+    def to_csv(self, *arguments: Any, **options: Any) -> Any:
+        "As pandas writes it, but no text can become a spreadsheet's formula."
+        return as_texts(pd.DataFrame(self)).to_csv(*arguments, **options)
 
     def plot(self) -> "Figure":
         "Draw each model's predictions against the readings of the first variable."

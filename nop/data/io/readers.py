@@ -26,7 +26,7 @@ from .stations import joined, station_variables
 from .table import Table
 from .waiting import Variables, check_size, is_unnamed, load
 from ..layout import field_names, make_places, tasks_first, unused
-from ...space.axes import MAX_POINTS, Array
+from ...space.axes import MAX_POINTS, Array, Axis, plain_name
 
 # %% ../../../nbs/data/io/14_readers.ipynb #ce9093f2
 Files = dict[Path, Variables]
@@ -150,6 +150,13 @@ def _checked(u: xr.DataArray, coords: Any, periodic: bool | Sequence[bool]) -> x
     return u
 
 # %% ../../../nbs/data/io/14_readers.ipynb #1a6d711b
+def _named(text: str, axes: Sequence[Axis]) -> list[bool]:
+    names, wanted = [plain_name(axis.name) for axis in axes], list(map(plain_name, text.split(",")))
+    if unknown := [name for name in wanted if name not in names]:
+        raise ValueError(f"There is no axis '{unknown[0]}' to make periodic. The axes are: {', '.join(names)}.")
+    return [name in wanted for name in names]
+
+
 def load_fields(
     path: Paths,
     *,
@@ -158,7 +165,7 @@ def load_fields(
     select: Selection = None,
     times: int | Sequence[int] | None = None,
     coords: Any = None,
-    periodic: bool | Sequence[bool] = False,
+    periodic: bool | Sequence[bool] | str = False,
     inside: Any = None,
 ) -> Fields:
     """The fields in a NetCDF, GRIB, Zarr, HDF5, mesh, CSV, Parquet, `.npz`, `.mat` or `.pt` file, or in several.
@@ -170,8 +177,11 @@ def load_fields(
 
     `u` names the outputs, and `a` any inputs. `select` picks by coordinate, as in `{"depth": 5, "lat": slice(20, 50)}`
     or `"depth=5,lat=20:50"`. `times` numbers the input and output frames of trajectories. `coords`, `periodic` and
-    `inside` are those of `Fields`, for the selected grid; `inside` may also name a variable that is 1 in the domain.
+    `inside` are those of `Fields`, for the selected grid; `inside` may also name a variable that is 1 in the domain,
+    and `periodic` the axes that wrap, as in `"x,y"`.
     """
+    if isinstance(periodic, str):
+        periodic = _named(periodic, load_fields(path, u=u, a=a, select=select, times=times, coords=coords).axes)
     names, wanted = [a] if isinstance(a, str) else list(a or ()), [u] if isinstance(u, str) else u or None
     others, parts = names + [inside] * (isinstance(inside, str) and inside not in names), []
     with _opened(path, wanted, others) as (files, outputs):
