@@ -1,8 +1,11 @@
 """Collect each notebook as one test. It is executed in this process, so torch is imported once for all of them."""
 
 import os
+import sys
 import traceback
+from contextlib import ExitStack
 from itertools import dropwhile
+from tempfile import TemporaryDirectory
 
 import pytest
 from execnb.shell import CaptureShell
@@ -28,20 +31,27 @@ class Cells(pytest.Item):
     """A notebook's code cells, in order. One that calls `pytest.skip` skips the rest."""
 
     def runtest(self):
-        with pytest.MonkeyPatch.context() as patch:
+        cells = read_nb(self.path).cells
+        with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
             patch.chdir(self.path.parent)
-            if self.path.parent.name == "manual" or self.path.stem == "job_commands":
+            if self.path.parent.name == "manual":
                 patch.setenv("NOP_DATA", os.environ.get("NOP_DATA") or str(self.config.rootpath.parent / "shared/data"))
                 patch.setattr("pooch.retrieve", only_if_present)
+                if "## From the shell" in (text := "\n".join(cell.source for cell in cells)):
+                    from checks.job_pages import job_page
+
+                    stack.enter_context(job_page(text, patch, stack.enter_context(TemporaryDirectory())))
             shell = CaptureShell()
             try:
-                for cell in read_nb(self.path).cells:
+                for cell in cells:
                     shell.cell(cell)
                     if shell.exc:
                         shell.exc.add_note(f"in cell {cell.idx_ + 1} of {self.path.name}")
                         raise shell.exc
             finally:
                 shell.close()
+                if torch := sys.modules.get("torch"):  # a notebook that fails may leave more, which would slow the rest
+                    torch.set_num_threads(1)
 
     def repr_failure(self, excinfo):
         ours = dropwhile(lambda frame: frame.filename != __file__, traceback.extract_tb(excinfo.tb))

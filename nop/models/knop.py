@@ -216,6 +216,7 @@ def _network_loss(knop: Knop, folds: Statistics, fold: Tensor, episode: Episode)
         known = knop.network(Decoded(*(t[tasks, index] for t in whole)), known, readings.variable)
         covariance = Covariance(knop.kernel, knop.climatology.lag_one, known.basis.shape[-1])
         p, error = covariance.marginals(readings, known), relative_l2(whole.mean[..., None], episode.u, episode.known)
+        p = p._replace(time=p.time[..., :0])  # a row is of one time, and to look would make a GPU's host wait
         return prior_loss(
             covariance(p, p, [SEEN]) + p.nugget.diag_embed(), u[tasks, index] - p.mean[..., 0], mask, error
         )
