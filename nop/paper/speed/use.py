@@ -84,7 +84,7 @@ def use_rows(sizes: Sizes) -> Iterator[dict[str, Any]]:
         ("one time after another", sizes.times // 50, f"times of 50 sensors, each in a call of its own, on {cells}"),
         ("network", sizes.times // 10, "times in one call, with their history"),
         ("network", sizes.times, "times in one call, with their history"),
-        ("network with gaps", sizes.times, "times, with a tenth of the readings missing"),
+        ("network with gaps", sizes.times // 10, "times, with a tenth of the readings missing"),
         ("sample", few, "sensors at one time: one sample"),
         *(("sensors", count, "sensors at one time: the mean and the spread") for count in sizes.sensors),
         *(("crowd", count, f"sensors at one time, on {(sizes.side // 4) ** 2:,} cells") for count in sizes.crowds),
