@@ -15,7 +15,8 @@ from typing import TypeVar
 import torch
 
 # %% ../../nbs/gaussian/13_cores.ipynb #f3d3f990
-Job, Result = TypeVar("Job"), TypeVar("Result")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 MOST_THREADS = 8  # more would only wait for Python's lock
 
 

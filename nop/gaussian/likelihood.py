@@ -59,9 +59,8 @@ class Sampler:
     def __call__(self, turn: int, scattered: bool = False) -> tuple[Readings, Int[Tensor, " n"]]:
         "The readings, and their cells."
         rows = self.tasks(turn, scattered)
-        centre = int(
-            torch.multinomial(torch.from_numpy(self.known[rows].numpy().any(0)[self.cells.numpy()]).float()[: 2**24], 1)
-        )
+        read = torch.as_tensor(self.known[rows].numpy().any(0))[self.cells]  # numpy's `any` is the faster
+        centre = int(torch.multinomial(read.float()[: 2**24], 1))
         around = torch.from_numpy(self.near.around(self.z[centre]))
         distance = torch.from_numpy(np.linalg.norm(self.z[around] - self.z[centre], axis=1))
         anywhere = torch.randint(len(self.cells), [len(around)])

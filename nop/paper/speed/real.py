@@ -91,10 +91,9 @@ def peers_figure(table: pd.DataFrame, title: str) -> Figure:
     with style():
         panel = (figure := Figure(figsize=(5, 3.2))).subplots()
         for _, tool, time, _, rmse, *_, coverage in table.itertuples(index=False):
-            panel.scatter(time, rmse, 60, colour(models[tool]))
-            words = f"{tool}\ncovers {coverage:.2f}"
-            panel.annotate(words, (time, rmse), (0, 7), textcoords="offset points", ha="center", fontsize=7)
+            panel.scatter(time, rmse, 60, colour(models[tool]), label=f"{tool}, covers {coverage:.2f}")
+        panel.legend(loc="upper left")
         panel.set(xscale="log", xlabel="seconds to fit and fill", ylabel="RMSE", title=title)
         panel.xaxis.set_major_formatter("{x:g}")
-        panel.margins(0.2, 0.35)
+        panel.margins(0.1)
     return figure
