@@ -4,6 +4,7 @@ import os
 import sys
 import traceback
 from contextlib import ExitStack
+from importlib import import_module
 from itertools import dropwhile
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,10 @@ os.environ["OMP_NUM_THREADS"] = "1"  # as in the paper's jobs; the notebooks run
 
 # These take parameters, and papermill executes them in checks/packaging.ipynb.
 collect_ignore = ["experiments", "paper/studies"]
+
+
+# Calibration is a third of a small fit. These checks pin its numbers, or compare them with another process's.
+FULLY_CALIBRATED = ("promises", "command_line", "streaming", "cluster", "faults")
 
 
 def only_if_present(url, known_hash, name, folder):
@@ -34,13 +39,17 @@ class Cells(pytest.Item):
         cells = read_nb(self.path).cells
         with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
             patch.chdir(self.path.parent)
+            if self.path.parent.name in ("checks", "manual", "use", "nbs") and self.path.stem not in FULLY_CALIBRATED:
+                patch.setattr("nop.learn.holdouts.NETWORKS", 2)
+                patch.setattr("nop.learn.holdouts.ORIGINS", 2)
+            if self.path.stem == "index":
+                patch.setattr("nop.fit", import_module("checks.job_pages").short_fit)
             if self.path.parent.name == "manual":
                 patch.setenv("NOP_DATA", os.environ.get("NOP_DATA") or str(self.config.rootpath.parent / "shared/data"))
                 patch.setattr("pooch.retrieve", only_if_present)
                 if "## From the shell" in (text := "\n".join(cell.source for cell in cells)):
-                    from checks.job_pages import job_page
-
-                    stack.enter_context(job_page(text, patch, stack.enter_context(TemporaryDirectory())))
+                    scratch = stack.enter_context(TemporaryDirectory())
+                    stack.enter_context(import_module("checks.job_pages").job_page(text, patch, scratch))
             shell = CaptureShell()
             try:
                 for cell in cells:

@@ -11,7 +11,7 @@ from nop.use.fit import fit
 
 
 def short_fit(fields, **options):
-    short = {"local_steps": 2, "epochs": 1, "n_sensors": (4, 8), "network_steps": 4}
+    short = {"local_steps": 2, "epochs": 1, "n_sensors": (4, 8), "network_steps": 4, "window": 0}
     return fit(fields[:60], **options | (short if options.get("model", "knop") == "knop" else {}))
 
 
