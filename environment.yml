@@ -6,7 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - pytorch>=2.5
+  - pytorch>=2.6
   - make
   - pip
   - pip:

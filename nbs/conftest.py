@@ -18,8 +18,8 @@ os.environ["OMP_NUM_THREADS"] = "1"  # as in the paper's jobs; the notebooks run
 collect_ignore = ["experiments", "paper/studies"]
 
 
-# Calibration is a third of a small fit. These checks pin its numbers, or compare them with another process's.
-FULLY_CALIBRATED = ("promises", "command_line", "streaming", "cluster", "faults")
+# Calibration is a third of a small fit. These checks need its numbers, or compare them with another process's.
+FULLY_CALIBRATED = ("promises", "chaos", "inputs", "command_line", "streaming", "cluster", "faults")
 
 
 def only_if_present(url, known_hash, name, folder):
