@@ -181,7 +181,8 @@ def load_fields(
     and `periodic` the axes that wrap, as in `"x,y"`.
     """
     if isinstance(periodic, str):
-        periodic = _named(periodic, load_fields(path, u=u, a=a, select=select, times=times, coords=coords).axes)
+        flat = load_fields(path, u=u, a=a, select=select, times=times, coords=coords, inside=inside)
+        periodic = _named(periodic, flat.axes)
     names, wanted = [a] if isinstance(a, str) else list(a or ()), [u] if isinstance(u, str) else u or None
     others, parts = names + [inside] * (isinstance(inside, str) and inside not in names), []
     with _opened(path, wanted, others) as (files, outputs):
