@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import torch
 import xarray as xr
 from jaxtyping import Float, Int
@@ -19,7 +20,7 @@ from torch import Tensor
 
 from ...data.inputs import by_label, is_gridded, sampled
 from ...data.layout import bare_name, names_places
-from ...data.positions import as_positions, named_columns
+from ...data.positions import as_positions, axis_names, named_columns
 from ...data.units import convert, heading_units, split_units
 from ...space.axes import Array, Axis, plain_name
 from ...space.grid import Space
@@ -178,7 +179,10 @@ def at_points(fitted: Fitted, points: Any, what: str) -> tuple[Places, dict[str,
         raise ValueError(f"{what} holds no places.")
     fitted.frame.unit(positions)  # names a row that is outside
     places = as_places(positions.reshape(*shape, len(axes)), axes)
-    texts = {k: np.asarray(c, str) for k, c in columns.items() if names_places(k) and np.shape(c) == places.shape}
+    used = {plain_name(name) for name in (*fitted.covariates, *(name for axis in axes for name in axis_names(axis)))}
+    words = {k for k, c in columns.items() if plain_name(k) not in used and pd.api.types.is_string_dtype(c)}
+    texts = {k: np.asarray(c, str) for k, c in columns.items() if names_places(k) or k in words}
+    texts = {k: c for k, c in texts.items() if c.shape == places.shape}
     places = replace(places, labels={bare_name(k): (places.dims, c) for k, c in texts.items() if k not in places.dims})
     found = {
         name: (k, c) for name in fitted.covariates for k, c in columns.items() if plain_name(k) == plain_name(name)
