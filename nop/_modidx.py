@@ -866,7 +866,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'nop.learn.calibration._calibrate_forecasts': ( 'learn/calibration.html#_calibrate_forecasts',
                                                                                        'nop/learn/calibration.py'),
                                        'nop.learn.calibration._episodes': ('learn/calibration.html#_episodes', 'nop/learn/calibration.py'),
-                                       'nop.learn.calibration._errors': ('learn/calibration.html#_errors', 'nop/learn/calibration.py'),
                                        'nop.learn.calibration.at_count': ('learn/calibration.html#at_count', 'nop/learn/calibration.py'),
                                        'nop.learn.calibration.calibrate': ('learn/calibration.html#calibrate', 'nop/learn/calibration.py'),
                                        'nop.learn.calibration.for_each_count': ( 'learn/calibration.html#for_each_count',

@@ -110,12 +110,6 @@ def _calibrate_forecasts(calibration: Calibration, given: Callable[[Question], P
             calibration.forecasts[k] = (z.quantile(0.95) / half_width(0.95)).clamp(min=1)
 
 # %% ../../nbs/learn/10_calibration.ipynb #b0ef5931
-def _errors(given: Callable[[Question], Posterior], held: tuple[Tasks, Question, Tensor]) -> Float[Tensor, "4 n"]:
-    "Each held-out value's z, ratio and variable, and whether its place is new."
-    answer = given(held[1]).at(targets := held[0].readings(held[2]))
-    return torch.stack([(targets.value - answer.mean) / answer.std, answer.ratio, targets.variable, answer.new]).cpu()
-
-
 @torch.no_grad()
 def calibrate(
     calibration: Calibration,
@@ -131,9 +125,15 @@ def calibrate(
         rounds[True] = held_out_places(val, bool(seen.any()), seed=0)
     calibration.knots.zero_()
     for new, each in rounds.items():
-        found = (_errors(given, held) for held in tqdm(each, "calibrating", unit="round", disable=not progress))
-        errors = torch.cat([torch.zeros(4, 0), *found], 1)
-        z, ratio, variable = errors[:3, errors[3] == new]
+        found = [torch.zeros(3, 0)]
+        for tasks, question, held in tqdm(each, "calibrating", unit="round", disable=not progress):
+            answer = given(question).at(targets := tasks.readings(held))
+            found.append(
+                torch.stack([(targets.value - answer.mean) / answer.std, answer.ratio, targets.variable])[
+                    :, answer.new == new
+                ].cpu()
+            )
+        z, ratio, variable = torch.cat(found, 1)
         for v in variable.unique().tolist():
             calibration.fit(z[variable == v], ratio[variable == v], new, int(v))
     calibration.forecasts.fill_(1)

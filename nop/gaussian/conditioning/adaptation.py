@@ -99,13 +99,11 @@ def _judge(
     rows, counts = batch
     p, own = sites[rows], residual[rows] * (rows >= 0)
     among = sites.prior.covariance(p, p) + (p.nugget + noise[rows].square()).diag_embed()
-    precision, sizes, spacing = (
-        Factor(among, sites.prior.unknown_level, rows >= 0).precision,
-        own[..., None][..., :0],
-        own**0,
-    )
+    precision = Factor(among, sites.prior.unknown_level, rows >= 0).precision
     if widths:
         sizes, spacing = _pursued(sites, widths, rows, counts, precision, own)
+    else:
+        sizes, spacing = own.new_zeros(*rows.shape, 0), torch.ones_like(own)
     error, std = left_out(precision, own)
     ratio = (std / among.diagonal(0, 1, 2).sqrt()).clamp(max=1)
     return rows[counts], sizes[counts], torch.stack([spacing, error, std, ratio])[:, counts]
