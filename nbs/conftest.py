@@ -1,5 +1,6 @@
 """Collect each notebook as one test. It is executed in this process, so torch is imported once for all of them."""
 
+import gc
 import os
 import sys
 import traceback
@@ -50,6 +51,7 @@ class Cells(pytest.Item):
                 if "## From the shell" in (text := "\n".join(cell.source for cell in cells)):
                     scratch = stack.enter_context(TemporaryDirectory())
                     stack.enter_context(import_module("checks.job_pages").job_page(text, patch, scratch))
+            gc.freeze()  # each shell collects garbage at exit, which would walk through all that is still alive
             shell = CaptureShell()
             try:
                 for cell in cells:

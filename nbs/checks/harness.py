@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,11 +12,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import psutil
 import torch
 
 from nop.cli import main
+from nop.paper.report.markup import write_files
 from nop.paper.runs.recording import checkpoint_path, execute
 from nop.paper.runs.run import Run
 from nop.paper.runs.settings import asset
@@ -23,6 +26,15 @@ from nop.paper.runs.settings import asset
 # DANOP trains for long enough to be interrupted, and PNOP-HO diverges.
 CHANGES = "[smoke gp_rbf danop]\nepochs = 200\n[smoke gp_rbf pnop-ho]\nlearning_rate = 1e20\n"
 SETTINGS = asset("settings.ini").read_text() + CHANGES
+EXPERIMENT = "nbs/experiments/gp.ipynb"
+
+
+def undrawn(name):
+    """An experiment notebook without its pictures, which take longer than these runs. The smoke paper draws them."""
+    notebook = nbformat.read(asset(name), 4)
+    for cell in notebook.cells:
+        cell.source = re.sub(r"^(show_|from nop.paper.report.previews).*", "", cell.source, flags=re.M)
+    return nbformat.writes(notebook)
 
 
 @contextlib.contextmanager
@@ -46,6 +58,7 @@ def project():
 
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("settings.ini").write_text(SETTINGS)
+        write_files(Path(), {EXPERIMENT: undrawn(EXPERIMENT)})
         torch.set_num_threads(1)
         try:
             yield start
