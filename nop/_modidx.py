@@ -771,6 +771,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'nop/gaussian/likelihood.py'),
                                          'nop.gaussian.likelihood.Sampler.tasks': ( 'gaussian/likelihood.html#sampler.tasks',
                                                                                     'nop/gaussian/likelihood.py'),
+                                         'nop.gaussian.likelihood._draw': ('gaussian/likelihood.html#_draw', 'nop/gaussian/likelihood.py'),
                                          'nop.gaussian.likelihood._loss': ('gaussian/likelihood.html#_loss', 'nop/gaussian/likelihood.py'),
                                          'nop.gaussian.likelihood.fit_kernel': ( 'gaussian/likelihood.html#fit_kernel',
                                                                                  'nop/gaussian/likelihood.py'),

@@ -29,7 +29,7 @@ def _interpolated(space: Space, fields: Float[Tensor, "batch points channels"], 
 
 def _marginals(space: Space, readings: Readings, mean: Tensor, features: Tensor, nugget: Tensor | float) -> Marginals:
     position, zero = space.base.embed(readings.place), torch.zeros_like(readings.time)
-    return Marginals(position, row_keys(position), zero, mean, features, nugget + zero, zero > 0, zero)
+    return Marginals(position, row_keys(position), zero, mean, features, nugget + zero, zero > 0, zero, zero)
 
 # %% ../../nbs/gaussian/11_baselines.ipynb #ed75fbd9
 @dataclass

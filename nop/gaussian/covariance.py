@@ -93,7 +93,7 @@ def _marginals(covariance: Covariance, readings: Readings, known: Statistics | N
     blocks = [zero[..., None].expand(*zero.shape, size) for size in covariance.sizes]
     unknown = (slopes[..., 1:] * missing).square()
     nugget, new = (unknown * ~kernel.fixed).sum(-1), zero + (known is None) > 0
-    lasting = zero
+    lasting, unread = zero, zero if known is None else known.doubt[..., 0].clamp(min=0)
     if known is not None:
         logs = known.spread.double() @ hyper.trust + known.boost
         least, own = math.log(DRIFT) + known.spread[..., 2] - hyper.levels[SEEN, OWN], logs[..., OWN].clone()
@@ -101,7 +101,7 @@ def _marginals(covariance: Covariance, readings: Readings, known: Statistics | N
         blocks[SEEN], own = covariance.view(SEEN, readings, logs)
         whole, tapered = hyper.gains
         blocks[-2:] = (known.eofs * tapered)[..., :TAPERED], torch.cat([known.eofs * whole, known.basis], -1)
-        nugget = nugget + own + known.doubt[..., 0].clamp(min=0)
+        nugget = nugget + own + unread
     if known is None or left is not None:
         shares = 1 + zero[..., None, None].expand(*zero.shape, 2, 1) if left is None else left
         logs = shares.log() / 2 + kernel.unit.log()[readings.variable, None, None]
@@ -120,7 +120,8 @@ def _marginals(covariance: Covariance, readings: Readings, known: Statistics | N
     )
     nugget = nugget + _rounding(covariance, position, features)
     doubt = (blocks[LASTING].square().sum(-1) + lasting) * (known is not None)
-    return Marginals(position, row_keys(readings.place), readings.time.nan_to_num(), mean, features, nugget, new, doubt)
+    where = position, row_keys(readings.place), readings.time.nan_to_num()
+    return Marginals(*where, mean, features, nugget, new, doubt, unknown.sum(-1) + unread)
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #6676918d
 @torch.no_grad()

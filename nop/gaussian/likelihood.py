@@ -32,6 +32,11 @@ MOST_COUNTED = 5000  # values, against the priors: the neighbourhoods of a large
 APART = 1e4  # steps between tasks that have no times, so that only what lasts joins them
 
 
+def _draw(weights: Float[Tensor, " n"]) -> int:
+    "An index, by a race of exponential times. `torch.multinomial` draws others in each build of torch."
+    return int((weights / torch.rand(len(weights), dtype=torch.float64).neg().log1p().neg().to(weights)).argmax())
+
+
 class Sampler:
     "Draws neighbourhoods of a record's values, from torch's own random state."
 
@@ -49,7 +54,7 @@ class Sampler:
         "A run of them within one fold's block; or else one of which a third is `scattered` over the record."
         counts = [n for n in TIMES if n < 3 * len(self.known) and (scattered or self.record.times is not None)] or [1]
         count = counts[turn % len(counts)]
-        total, first = len(self.known), int(torch.multinomial(self.weights, 1))
+        total, first = len(self.known), _draw(self.weights)
         rows = (first + torch.arange(count) - count // 2).clamp(0, total - 1)
         if not scattered:
             return rows[fold_of(rows, total) == fold_of(torch.tensor(first), total)].unique()
@@ -60,7 +65,7 @@ class Sampler:
         "The readings, and their cells."
         rows = self.tasks(turn, scattered)
         read = torch.as_tensor(self.known[rows].numpy().any(0))[self.cells]  # numpy's `any` is the faster
-        centre = int(torch.multinomial(read.float()[: 2**24], 1))
+        centre = _draw(read.float())
         around = torch.from_numpy(self.near.around(self.z[centre]))
         distance = torch.from_numpy(np.linalg.norm(self.z[around] - self.z[centre], axis=1))
         anywhere = torch.randint(len(self.cells), [len(around)])

@@ -29,6 +29,7 @@ class Marginals(NamedTuple):
     nugget: Float[Tensor, "*n"]
     new: Bool[Tensor, "*n"]  # whether the training data have no statistics there
     doubt: Float[Tensor, "*n"]  # the part of the variance that is the error of a kriged mean
+    unknown: Float[Tensor, "*n"]  # the part that is owed to missing inputs
 
     @property
     def variance(self) -> Float[Tensor, "*n"]:

@@ -230,15 +230,7 @@ def _own_statistics(
     if not (network := knop.network):
         return knop.grid, None
     known = known.map(lambda t: regrid(t.flatten(1)[None], knop.grid, space).view(math.prod(space.shape), *t.shape[1:]))
-    shrunk = min(
-        1, float(knop.calibration.knots[0, 1, -1].exp())
-    )  # the calibration met no missing input, so it is undone
-
-    def statistics(k: int) -> Statistics:
-        own = network.whole(space, question.inputs(k), known)
-        return own._replace(doubt=own.doubt / shrunk**2)
-
-    return space, statistics
+    return space, lambda task: network.whole(space, question.inputs(task), known)
 
 # %% ../../nbs/models/11_knop.ipynb #7b330625
 def _try_networks(knop: Knop, tasks: Tasks, val: Tasks, training: TrainConfig, trial: Trial) -> dict[str, str]:

@@ -231,6 +231,8 @@ def _conditioned(posterior: Posterior, targets: Sites) -> Answer:
     std = plain * (kept + (1 - kept) * posterior.scale(readings.task, readings.variable, ratio) ** 2).sqrt()
     std = std * posterior.options.calibration(ratio, new, readings.variable) * posterior.prior.doubt(readings.time)
     std = std * posterior.options.ahead(_lead(posterior, targets.time))
+    unknown = (targets.distinct.unknown[targets.index] / plain.square()).clamp(max=1)  # and nothing a missing input
+    std = std.hypot((unknown * (plain.square() - std.square()).relu()).sqrt())
     return Answer(targets.mean() + shift, std.hypot(extra), ratio, new, plain.hypot(extra))
 
 # %% ../../../nbs/gaussian/conditioning/05_posterior.ipynb #e8b5833c
