@@ -150,6 +150,7 @@ def main_runs(benchmark: str) -> list[str]:
 
 # %% ../../../nbs/paper/report/02_catalog.ipynb #ebf54442
 def outputs(profile: str) -> tuple[Path, Path]:
-    "A profile's folders of tables and of figures. Only `cpu` and `paper` give results; the rest stay under `build/`."
-    pattern = {"cpu": "{}", "paper": "{}/paper"}.get(choose("profile", profile, PROFILES), f"build/{profile}/{{}}")
+    "A profile's folders of tables and of figures. Those that are not committed stay under `build/`."
+    committed = {"cpu": "{}", "paper": "{}/paper", "ours-paper": "{}/ours-paper"}
+    pattern = committed.get(choose("profile", profile, PROFILES), f"build/{profile}/{{}}")
     return root() / pattern.format("tables"), root() / pattern.format("figures")

@@ -32,7 +32,7 @@ from .tables import spread
 from ..runs.deviations import PLAIN, READINGS, deviations, differences, meanings, readings
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #38970a06
-OTHER_SIZE = {"cpu": "paper", "paper": "cpu", "next": "next-paper", "next-paper": "next"}  # with the same numerics
+OTHER_SIZE = {"cpu": "paper", "paper": "cpu", "ours": "ours-paper", "ours-paper": "ours"}  # with the same numerics
 REPEATS = READINGS | {"half": "half the training", "other_size": "the other size"}
 
 

@@ -15,8 +15,8 @@ from .run import Run
 from .settings import lineage
 
 # %% ../../../nbs/paper/runs/12_deviations.ipynb #1f097063
-PLAIN = "next-plain"
-READINGS = {"ours": "our layout", "next": "as written", PLAIN: "plain attention"}
+PLAIN = "plain"
+READINGS = {"cpu": "as written", PLAIN: "plain attention", "ours": "our layout"}
 
 # The settings in which readings differ, and the deviation that each belongs to.
 CHOICES = {
