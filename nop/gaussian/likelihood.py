@@ -8,7 +8,6 @@ __all__ = ['SIZE', 'LARGEST', 'TIMES', 'MOST_COUNTED', 'APART', 'LEAST_LEFT', 'M
 
 # %% ../../nbs/gaussian/09_likelihood.ipynb #4e6938a6
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -126,19 +125,19 @@ def _loss(kernel: Kernel, climatology: Climatology, readings: Readings, fold: Fo
     return surrogate(covariance(p, p), p.nugget, readings.value - mean)
 
 # %% ../../nbs/gaussian/09_likelihood.ipynb #0c165efd
-Term = Callable[[int], list[Callable[[], Tensor]]]  # of the objective: it draws a turn's neighbourhoods for its losses
+Term = Callable[[int], list[Tensor]]  # of the objective: its losses, on the neighbourhoods that it draws in a turn
 FoldAt = Callable[[Tensor, Tensor], Fold]  # from tasks and cells to their statistics, taken from other tasks
 
 
 def whole_term(kernel: Kernel, climatology: Climatology, sample: Sampler) -> Term:
     "Where there are no statistics."
-    return lambda turn: [partial(_loss, kernel, climatology, sample(turn, scattered=True)[0], None)]
+    return lambda turn: [_loss(kernel, climatology, sample(turn, scattered=True)[0], None)]
 
 
 def seen_term(kernel: Kernel, climatology: Climatology, sample: Sampler, fold_at: FoldAt) -> Term:
-    def term(turn: int) -> list[Callable[[], Tensor]]:
+    def term(turn: int) -> list[Tensor]:
         readings, cells = sample(turn)
-        return [partial(_loss, kernel, climatology, readings, fold_at(readings.task, cells))]
+        return [_loss(kernel, climatology, readings, fold_at(readings.task, cells))]
 
     return term
 
@@ -151,17 +150,17 @@ def unseen_term(kernel: Kernel, climatology: Climatology, sample: Sampler) -> Te
     )
     weight = min(1, int(seen.sum()) / sample.counted)
 
-    def term(turn: int) -> list[Callable[[], Tensor]]:
+    def term(turn: int) -> list[Tensor]:
         readings, cells = sample(turn)
         known = usual.map(lambda t: t[cells])
         known = known._replace(eofs=known.eofs[:, :0], boost=known.boost - torch.inf)
-        passing = partial(_loss, kernel, climatology, readings, Fold(known, kernel.unit.new_zeros(0, 0)), [1, 0])
+        passing = _loss(kernel, climatology, readings, Fold(known, kernel.unit.new_zeros(0, 0)), [1, 0])
         if turn % 2:
             return [passing]
         places, changing = means(0)[0], kernel(0).slopes[:, 1:].detach() * ~kernel.fixed
         value = places.value - (changing[places.variable] * places.inputs).nansum(1)
         places = places._replace(value=value, inputs=places.inputs.where(kernel.fixed, 0))
-        return [passing, lambda: 2 * weight * _loss(kernel, climatology, places, None, [0, 1])]
+        return [passing, 2 * weight * _loss(kernel, climatology, places, None, [0, 1])]
 
     return term
 
@@ -172,9 +171,8 @@ EACH = 2  # neighbourhoods in a step, for each term, unless one is as large as t
 def fit_kernel(kernel: Kernel, free: Sequence[Tensor], terms: Sequence[Term], sample: Sampler, steps: int) -> None:
     "Fit some of its parameters, with their priors centred on their present values."
 
-    @torch.enable_grad()
-    def gradient(loss: Callable[[], Tensor]) -> Tensor:
-        return torch.cat([part.flatten() for part in torch.autograd.grad(loss(), free, materialize_grads=True)])
+    def gradient(loss: Tensor) -> Tensor:
+        return torch.cat([part.flatten() for part in torch.autograd.grad(loss, free, materialize_grads=True)])
 
     kernel.requires_grad_(False)
     each, start = EACH if sample.counted > SIZE and sample.size < EACH * SIZE else 1, parameters_to_vector(free)
@@ -183,7 +181,8 @@ def fit_kernel(kernel: Kernel, free: Sequence[Tensor], terms: Sequence[Term], sa
         free = [weight.requires_grad_() for weight in free]
         for step in range(steps):
             losses = (loss for turn in range(each * step, each * (step + 1)) for term in terms for loss in term(turn))
-            total = sum(map(gradient, losses)) / each + (point - start) / sample.counted
+            with torch.enable_grad():
+                total = sum(map(gradient, losses)) / each + (point - start) / sample.counted
             adam([point], [total], [first], [second], [], [count], lr=RATE * (1 - step / steps), **ADAM)
             for weight, values in zip(free, point.split([weight.numel() for weight in free]), strict=True):
                 weight.copy_(values.view_as(weight))

@@ -68,9 +68,12 @@ def words(value: Any) -> list[str]:
 def parse(key: str, value: Any) -> Any:
     "A setting's value, in its own type."
     kind = KEYS[choose("setting", key, KEYS)]
+    truth = configparser.ConfigParser.BOOLEAN_STATES
+    if key == "correct" and str(value).lower() in truth:  # a truth, or else `auto`
+        return "yes" if truth[str(value).lower()] else "no"
     try:
         if kind is bool:
-            return configparser.ConfigParser.BOOLEAN_STATES[str(value).lower()]
+            return truth[str(value).lower()]
         if parts := getattr(kind, "__args__", None):
             return tuple(part(word) for part, word in zip(parts, words(value), strict=True))
         return kind(str(value))
