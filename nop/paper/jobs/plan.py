@@ -16,6 +16,7 @@ from typing import Any
 
 from ..real.fillers import FILLERS
 from ..report.catalog import STUDIES, check_study, cost_runs, main_runs, profile_studies, study_runs
+from ..report.claims import claim_runs
 from ..runs.real_run import BENCHMARKS
 from ..runs.records import read_record, records_folder
 from ..runs.run import Run, check_tags, models
@@ -68,6 +69,8 @@ def make_plan(profile: str, seeds: Any = None, only: Any = None) -> Plan:
         for name in profile_studies(profile)
         if name in (chosen.studies or STUDIES)
     }
+    if "claims" in studies:
+        studies["claims"] = claim_runs(profile, seeds)
     if not studies:
         check_study(min(chosen.studies), profile)
     if not chosen.studies and (chosen.benchmarks or chosen.ids):

@@ -101,11 +101,11 @@ def results_so_far(profile: str, seeds: Sequence[int], cells: Sequence[Cell]) ->
     return Results(profile, tuple(seeds), found)
 
 
-def load_results(study: str, profile: str, seeds: Any = None) -> Results:
-    "A study's records. All must be there, so that no table has a gap."
+def load_results(study: str, profile: str, seeds: Any = None, runs: Sequence[Run] = ()) -> Results:
+    "A study's records, or those of `runs`. All must be there, so that no table has a gap."
     check_study(study, profile)
     chosen = study_seeds(study, profile, seeds)
-    found = {run: find_record(run, records_folder(profile)) for run in study_runs(study, profile, seeds)}
+    found = {run: find_record(run, records_folder(profile)) for run in runs or study_runs(study, profile, seeds)}
     if missing := [run for run, record in found.items() if record is None and not run.optional]:
         others = f" and {len(missing) - 1} more" * (len(missing) > 1)
         listed = "" if seeds is None else f' SEEDS="{" ".join(map(str, chosen))}"'

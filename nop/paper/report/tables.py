@@ -12,7 +12,7 @@ from typing import Any
 
 from ...models.config import NETWORKS
 from .captions import CONTROL_NOTES, TABLES
-from .catalog import outputs
+from .catalog import outputs, study_seeds
 from .cells import MAIN_MODELS, PROBED, Cell, cells, name
 from .markup import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
 from .results import Results, outside_training, results_so_far, score
@@ -138,13 +138,13 @@ def write_table(results: Results, label: str) -> str:
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #f284f05b
 def write_readings_table(results: Results) -> str:
-    "Write `choices_readings` for the seeds of a study's results, and return its Markdown."
+    "Write `choices_readings` for a study's seeds and those of the claims, and return its Markdown."
     label, profiles = "choices_readings", readings(results.profile) or [results.profile]
     found = [Cell(label, key, model) for key in PROBED for model in ("fno", *MAIN_MODELS) if model in models(key)]
     lines: dict[Cell, list[str | Entry]] = {cell: [name(cell.benchmark), name(cell.model)] for cell in found}
     rows = []
     for profile in profiles:
-        so_far = results_so_far(profile, results.seeds, found)
+        so_far = results_so_far(profile, sorted({*results.seeds, *study_seeds("claims", profile)}), found)
         for cell, line in lines.items():
             seeds = so_far.seeds_with([cell]) if profile != PLAIN or cell.model == "danop" else []
             values = [score(so_far.records[cell.run(profile, seed)], cell) for seed in seeds]

@@ -7,13 +7,12 @@ __all__ = ['OTHER_SIZE', 'REPEATS', 'Judged', 'judge_claim', 'tally', 'write_cla
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #4fe4d824
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from .catalog import outputs, study_seeds
 from .cells import name
-from .claims import Claim, Comparison, claim_cells, profile_claims, ratio
+from .claims import Claim, Comparison, claim_cells, claim_runs, profile_claims, ratio
 from nop.paper.report.evidence import (
     AGAINST,
     DEPENDS,
@@ -58,7 +57,7 @@ def judge_claim(claim: Claim, results: Results) -> Judged:
     choices = {r: found for r in readings(profile) if profile_claims(r, [claim]) and (found := differences(runs, r))}
     repeats = {r: measured(results_so_far(r, seeds, cells)) for r in choices} | {"half": measured(results, "half ")}
     if other := OTHER_SIZE.get(profile):
-        repeats["other_size"] = measured(results_so_far(other, study_seeds(claim.study, other), cells))
+        repeats["other_size"] = measured(results_so_far(other, study_seeds("claims", other), cells))
     own, bearing = measured(results), deviations(runs)
     done = {r: outcome(repeats[r]) for r in choices if all(len(found.values) == len(seeds) for found in repeats[r])}
     pending = [r for r in choices if r not in done]
@@ -179,9 +178,9 @@ def _details(profile: str, rows: Sequence[dict[str, Any]]) -> Sheet:
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #43856c42
 def write_claims(profile: str, seeds: Any = None) -> str:
-    "Write `claims.md`, `.csv` and `.tex`, and return the Markdown. Each claim is judged on its own study's seeds."
-    results, claims = load_results("claims", profile, seeds), profile_claims(profile)
-    judged = [judge_claim(c, replace(results, seeds=study_seeds(c.study, profile, seeds))) for c in claims]
+    "Write `claims.md`, `.csv` and `.tex`, and return the Markdown."
+    results = load_results("claims", profile, seeds, claim_runs(profile, seeds))
+    judged = [judge_claim(claim, results) for claim in profile_claims(profile)]
     rows, reasons = [row for j in judged for row in _rows(j, profile)], {j.claim.id: [*_reasons(j)] for j in judged}
     named = {key for j in judged for key in (*j.deviations, *j.decided_by)}
     caption, header = "The deviations from the paper that the verdicts name.", ["deviation", "meaning"]
