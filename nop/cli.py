@@ -19,7 +19,7 @@ import nop
 
 # %% ../nbs/cli.ipynb #8b6f15c7
 EXTRAS = {
-    "paper": ("papermill", "ipykernel", "seaborn", "tabulate", "filelock", "psutil", "joblib"),
+    "paper": ("papermill", "ipykernel", "seaborn", "tabulate", "filelock", "joblib"),
     "dask": ("distributed",),
 }
 

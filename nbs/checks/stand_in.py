@@ -89,6 +89,8 @@ class Operations(TorchDispatchMode):
             tensors = list(_tensors([args[0], *args[2:]]))
         if name in WAITING or (name == "copy_" and type(args[0]) is not type(args[1]) and args[1].ndim):
             self.wait(name)
+        if name.startswith("_fused_adam") and any(step.dtype != torch.float32 for step in args[5]):
+            raise RuntimeError("On the device, fused Adam would misread counts of steps that are not float32.")
         strangers = [t for t in tensors if not isinstance(t, Held)]
         written = (name.endswith("_") or name in INDEXING) and any(t is args[0] for t in strangers)
         if name != "copy_" and (written or any(t.ndim or name in ("cat", "stack") for t in strangers)):

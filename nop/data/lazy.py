@@ -85,11 +85,13 @@ class LazyFields:
 
     @cached_property
     def _whole(self) -> Any:
-        try:  # an array that is never written to takes no memory, but one that could not be held is refused
-            np.empty((2, len(self.variables), len(self), *self._shape[1:]), np.float32)
-        except MemoryError:
+        import psutil  # here, since a prediction would wait for it
+
+        if (
+            8 * len(self.variables) * len(self) * math.prod(self._shape[1:]) > psutil.virtual_memory().total
+        ):  # two copies
             advice = f"Take some at a time, as in fields[:{self._most}]."
-            raise ValueError(f"These {len(self):,} tasks do not fit in this machine's memory. {advice}") from None
+            raise ValueError(f"These {len(self):,} tasks do not fit in this machine's memory. {advice}")
         found = self._read(self._rows)
         for part in (found, *found._parts):
             part._task_dim, part._times, part.times = self._task_dim, self._times, self.times

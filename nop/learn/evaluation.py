@@ -21,7 +21,7 @@ LATENT_MODES = ("prior-sample", "prior-mean", "posterior-mean", "zero-latent", "
 # %% ../../nbs/learn/06_evaluation.ipynb #457f4497
 def fixed_episodes(tasks: Tasks, budget: tuple[int, int], layout: str = "uniform", seed: int = 0) -> Iterator[Episode]:
     "The episodes on which models are compared."
-    batch_size = max(1, min(32, 2**13 // tasks.u.shape[1]))
+    batch_size = max(1, min(32, (2**13 if tasks.u.is_cpu else 2**16) // tasks.u.shape[1]))
     return episodes(tasks, budget, layout, batch_size, torch.Generator().manual_seed(seed))
 
 # %% ../../nbs/learn/06_evaluation.ipynb #14b88359

@@ -45,6 +45,7 @@ class Method(nn.Module):
     criterion = "rmse"  # the validation score that chooses the checkpoint
     extends = False  # whether, on scattered points, it reaches places with no values, and takes covariates
     verdicts: Mapping[str, str] = {}  # from `try_networks`
+    replayable = False  # whether a GPU may record its training step, and replay it
     any_count = False  # whether it is right for numbers of sensors that it was not trained on
 
     @classmethod

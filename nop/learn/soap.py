@@ -46,14 +46,14 @@ def _turn(state: dict[str, Any]) -> None:
         turned = torch.linalg.qr(scaled @ basis.double() + DAMPING * basis).Q.to(basis)
         overlaps.append(basis.T @ turned)
         basis.copy_(turned)
-    state["mean"] = rotate(state["mean"], *overlaps)
-    state["square"] = rotate(state["square"], *(None if o is None else o.square() for o in overlaps))
+    state["mean"].copy_(rotate(state["mean"], *overlaps))
+    state["square"].copy_(rotate(state["square"], *(None if o is None else o.square() for o in overlaps)))
 
 # %% ../../nbs/learn/07_soap.ipynb #e22097b1
 def _start(weight: Tensor) -> dict[str, Any]:
     sides = [n if 1 < n <= WIDEST else None for n in weight.shape[-2:]] if weight.ndim in (2, 3) else [None, None]
     return {
-        "step": weight.new_zeros(()),
+        "step": weight.new_zeros((), dtype=torch.float32),  # CUDA's fused Adam reads it as that, whatever it is
         "mean": torch.zeros_like(weight),
         "square": torch.zeros_like(weight),
         "products": [None if n is None else weight.new_zeros(n, n) for n in sides],
@@ -74,7 +74,7 @@ class Soap(torch.optim.Optimizer):
         group["steps"] += 1
         for weight, gradient in gradients.items():
             state = self.state[weight] = self.state[weight] or _start(weight)
-            state["step"] = state["step"].to(weight)  # torch loads it onto the CPU, which CUDA's fused Adam refuses
+            state["step"] = state["step"].to(weight.device, torch.float32)  # torch loads it onto the CPU
             if weight.ndim in (2, 3) and group["steps"] % GATHER_EVERY == 0:
                 _gather(state, gradient)
             if weight.ndim in (2, 3) and group["steps"] % TURN_EVERY == 0:
@@ -85,6 +85,7 @@ class Soap(torch.optim.Optimizer):
         beta1, beta2 = group["betas"]
         plain: dict[str, Any] = {"amsgrad": False, "maximize": False, "weight_decay": 0, "eps": 1e-8}
         adam(moves, rotated, means, squares, [], steps, fused=True, beta1=beta1, beta2=beta2, lr=group["lr"], **plain)
+        kept = torch.ones_like(steps[0]) - group["lr"] * group["weight_decay"]  # lr may be a tensor
         for weight, move, state in zip(gradients, moves, states, strict=True):
             back = rotate(move, *(None if basis is None else basis.T for basis in state["bases"]))
-            torch.add(back, weight, alpha=1 - group["lr"] * group["weight_decay"], out=weight)
+            torch.addcmul(back, weight, kept, out=weight)

@@ -55,6 +55,8 @@ LEARNING_RATE = 2e-3  # by default
 class DeepONet(Method):
     "A branch–trunk network on one fixed grid."
 
+    replayable = True
+
     def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
         self.config, self.grid, width, basis = config, grid, config.width, BASIS * config.width

@@ -86,6 +86,8 @@ class Shifted(Prior):
 
 # %% ../../nbs/models/13_fno_pod.ipynb #3e36ebf7
 class FnoPod(GaussianMethod):
+    replayable = True
+
     def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
         self.config, self.pod = config, GappyPod(config, grid, inputs)

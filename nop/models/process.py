@@ -112,6 +112,8 @@ def _injection(config: ModelConfig) -> nn.Module:
 class OperatorProcess(Method):
     "DNOP, DANOP, PNOP, PANOP, their ablations and the dense FNO."
 
+    replayable = True
+
     def __init__(self, config: ModelConfig, grid: Space, inputs: int) -> None:
         super().__init__()
         self.config, variant, film = config, config.variant, config.latent_size * config.variant.film

@@ -43,7 +43,7 @@ MOST_PAIRS = 2**22  # of a point and a sensor at once, which bounds the table's 
 def _scattered_sums(
     space: Space, x: Tensor, values: Tensor, lengthscale: float
 ) -> Float[Tensor, "batch points channels"]:
-    sums, wraps = [], x.new_tensor(space.periodic)
+    sums, wraps = [], space.periodic
     for points in space.points(x.device).split(max(1, MOST_PAIRS // max(1, x[..., 0].numel()))):
         offsets = (points[:, i, None] - x[:, None, :, i] for i in range(space.dim))
         squares = sum((offset - offset.round() * wrap).square() for offset, wrap in zip(offsets, wraps, strict=True))
