@@ -25,7 +25,7 @@ class Layered(Method):
 
     def __init__(self, inner: Method) -> None:
         super().__init__()
-        self.config, self.inner = inner.config, inner
+        self.config, self.inner, self.replayable = inner.config, inner, inner.replayable
 
     def layers(self, grid: Space, a: Tensor, context: Context) -> tuple[Space, Tensor, Context]:
         "A batch with one row for each task and variable."

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['GROUPS', 'ALONE', 'QUICK', 'CASES', 'Tables', 'PARTS', 'HEADING', 'OperationTimes', 'breakdown', 'profile_rows',
-           'speed_table', 'speed_figure', 'decoder', 'use', 'stages', 'peers', 'capped', 'bench']
+           'speed_table', 'speed_figure', 'decoder', 'gpu', 'use', 'stages', 'peers', 'capped', 'bench']
 
 # %% ../../../nbs/paper/speed/10_bench.ipynb #5ebb8ab7
 import re
@@ -37,6 +37,7 @@ from nop.paper.speed.steps import (
     fno_rows,
     one_thread_row,
     random_episode,
+    replay_rows,
     sparse_rows,
     stepper,
     time_to_error_row,
@@ -167,6 +168,15 @@ def decoder(profile: str, case: dict[str, Any]) -> Tables:
     }
 
 # %% ../../../nbs/paper/speed/10_bench.ipynb #da60edae
+def gpu(profile: str, case: dict[str, Any]) -> Tables:
+    "Left as it was, where there is none."
+    if (device := choose_device()).type == "cpu":
+        return {}
+    rows = [row for size, n in zip(case["sizes"], case["rounds"], strict=True) for row in fno_rows(size, device, n)]
+    rows += replay_rows(case["sizes"][0], case["sensors"], device, 3)
+    return {"On a GPU": speed_table(rows, "").drop(columns=["note", "hardware"])}
+
+
 def use(profile: str, case: dict[str, Any]) -> Tables:
     return {"KNOP in use": pd.DataFrame(use_rows(case["use"]))}
 
@@ -187,7 +197,7 @@ def capped(profile: str, case: dict[str, Any]) -> Tables:
     return {"Larger than memory": pd.DataFrame(capped_rows(case["globe"]))}
 
 
-PARTS = {part.__name__: part for part in (decoder, use, stages, peers, capped)}
+PARTS = {part.__name__: part for part in (decoder, gpu, use, stages, peers, capped)}
 
 # %% ../../../nbs/paper/speed/10_bench.ipynb #d9544280
 HEADING = (
@@ -203,7 +213,7 @@ def bench(profile: str = "cpu", parts: Iterable[str] = PARTS) -> str:
     sections = dict(re.findall(r"^## (.*)\n((?s:.*?))(?=\n## |\Z)", text, re.MULTILINE))
     for part in [PARTS[choose("part", name, PARTS)] for name in parts]:
         try:
-            found, machine = part(profile, case), _machine(choose_device() if part is decoder else torch.device("cpu"))
+            found, machine = part(profile, case), _machine(choose_device("auto" if part in (decoder, gpu) else "cpu"))
         except FileNotFoundError as error:
             warnings.warn(f"The part {part.__name__} is left as it was. {error}", stacklevel=2)
             continue

@@ -41,7 +41,8 @@ def measure(run: Run, tasks: Tasks) -> dict[str, Any]:
     inference = interleaved({"model": partial(predictor(network), episode)}, rounds=15)["model"]
     cost = {"infer_s_per_batch": inference.median_ms / 1000, "infer_peak_mb": peak_mb(device) - resting}
     optimiser = make_optimiser(network, config)
-    train_epoch(network, optimiser, tasks.take(torch.arange(min(len(tasks), 48))), config, run.seed, 0)
+    first = tasks.take(torch.arange(min(len(tasks), 48))) if device.type == "cpu" else tasks  # a GPU records its graphs
+    train_epoch(network, optimiser, first, config, run.seed, 0)
     cost["epoch_s"] = seconds(lambda: train_epoch(network, optimiser, tasks, config, run.seed, 0))
     cost["train_peak_mb"] = peak_mb(device) - resting
     return {name: float(f"{value:.4g}") for name, value in cost.items()} | {
