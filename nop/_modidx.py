@@ -2013,6 +2013,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                    'nop/paper/report/tables.py')},
             'nop.paper.report.verdicts': { 'nop.paper.report.verdicts.Judged': ( 'paper/report/verdicts.html#judged',
                                                                                  'nop/paper/report/verdicts.py'),
+                                           'nop.paper.report.verdicts._at_other_size': ( 'paper/report/verdicts.html#_at_other_size',
+                                                                                         'nop/paper/report/verdicts.py'),
                                            'nop.paper.report.verdicts._case': ( 'paper/report/verdicts.html#_case',
                                                                                 'nop/paper/report/verdicts.py'),
                                            'nop.paper.report.verdicts._details': ( 'paper/report/verdicts.html#_details',

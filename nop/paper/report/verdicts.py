@@ -61,6 +61,9 @@ def judge_claim(claim: Claim, results: Results) -> Judged:
     own, bearing = measured(results), deviations(runs)
     done = {r: outcome(repeats[r]) for r in choices if all(len(found.values) == len(seeds) for found in repeats[r])}
     pending = [r for r in choices if r not in done]
+    removed = set(bearing).difference(deviations({cell.run(other or profile, 0) for cell in cells}))
+    if claim.decisive in removed and all(len(found.values) >= max(2, len(seeds)) for found in repeats["other_size"]):
+        choices["other_size"], done["other_size"] = [claim.decisive], outcome(repeats["other_size"])
     untried = claim.decisive in bearing and not any(claim.decisive in choices[r] for r in done)
     final = verdict(outcome(own), [*done.values()], untried, bool(pending))
     blamed = {DEPENDS: [r for r in done if done[r] != outcome(own)], MAY_DEPEND: pending}.get(final, [])
@@ -85,12 +88,18 @@ def _case(comparison: Comparison) -> str:
 
 
 def _said(found: Sequence[Ratios]) -> str:
-    "A verdict, or for one seed the side of the bound."
+    "A verdict, or for one seed the side of the bound. One comparison against a claim settles it."
+    if against := [ratios for ratios in found if ratios.values and judge(ratios).verdict in AGAINST]:
+        return outcome(against).verdict
     if not (seeds := min(len(ratios.values) for ratios in found)):
         return ""
     return outcome(found).verdict if seeds > 1 else "leans for" if outcome(found).favours else "leans against"
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #dc5e4807
+def _at_other_size(judged: Judged) -> str:
+    return _said(judged.repeats["other_size"]) if "other_size" in judged.repeats else ""
+
+
 def _reasons(judged: Judged) -> Iterator[str]:
     own, verdicts = judged.own, [judge(ratios).verdict for ratios in judged.own]
     quantities = dict.fromkeys(ratios.comparison.quantity or judged.claim.quantity for ratios in own)
@@ -128,6 +137,7 @@ def _rows(judged: Judged, profile: str) -> Iterator[dict[str, Any]]:
             again = judged.repeats[key][i] if key in judged.repeats else Ratios(c, [])
             row |= {f"{key}_ratio": again.mean if again.values else None, f"{key}_outcome": _said([again])}
         row |= {"own_verdict": outcome(judged.own).verdict, "claim_verdict": judged.verdict}
+        row["other_size_verdict"] = _at_other_size(judged)
         row |= {"decided_by": " ".join(judged.decided_by), "why": why, "profile": profile, "seeds": len(ratios.values)}
         yield row | {"deviations": " ".join(judged.deviations)}
 
@@ -139,17 +149,25 @@ _RULE = (
     "runs, a claim takes the worst outcome of its comparisons. It depends on our choices if it is settled under one "
     "reading of the paper, and the means of another are on the other side. It may depend on them if a choice that "
     "could decide it has not been tried the other way, or if these runs are against it and a reading lacks records. "
-    "It doesn't hold only if every reading is against it. The claims about cost depend on the hardware, and are not "
-    "judged."
+    "It doesn't hold only if every reading is against it. The other size bears on a verdict only where it tries that "
+    "choice. With one seed, a claim only leans. The claims about cost depend on the hardware, and are not judged."
 )
 
 
 def _summary(profile: str, judged: Sequence[Judged]) -> Sheet:
     lines = [[j.claim.id, j.claim.text, j.verdict, ", ".join(j.decided_by), outcome(j.own).verdict] for j in judged]
+    lines = [[*line, _at_other_size(j)] for line, j in zip(lines, judged, strict=True)]
     which = " on attention" * (profile == PLAIN)
     caption = f"Of the paper's {len(judged)} claims{which}, {tally([j.verdict for j in judged])}. {provenance(profile)}"
-    header = ["id", "claim", "verdict", "on", "in these runs"]
-    return Sheet("claims", caption, header, lines, 1, [_RULE], (0.1, 0.5, 0.1, 0.1, 0.11))
+    header = [
+        "id",
+        "claim",
+        "verdict",
+        "on",
+        "in these runs",
+        f"at the other size, {OTHER_SIZE.get(profile, 'if any')}",
+    ]
+    return Sheet("claims", caption, header, lines, 1, [_RULE], (0.1, 0.38, 0.1, 0.1, 0.11, 0.11))
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #3e28b118
 def _details(profile: str, rows: Sequence[dict[str, Any]]) -> Sheet:

@@ -120,5 +120,6 @@ def lookup(tags: Iterable[str], overrides: Mapping[str, Any] | None = None) -> d
 
 def seeds(profile: str, study: str = "default") -> tuple[int, ...]:
     "The seeds that a study needs in a profile."
-    section = sections().get(f"seeds {lineage(choose('profile', profile, PROFILES))[-1]}", {})
+    found = (sections().get(f"seeds {name}") for name in lineage(choose("profile", profile, PROFILES)))
+    section = next(filter(None, found), {})
     return section.get(study, section.get("default", (0,)))

@@ -23,8 +23,6 @@ from ...space.grid import Grid, boundary_features
 class NeuralOperatorFNO(Method):
     "`neuralop.models.FNO`."
 
-    replayable = True
-
     def __init__(self, config: ModelConfig, grid: Grid, pad: bool) -> None:
         super().__init__()
         from neuralop.models import FNO

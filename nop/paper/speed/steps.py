@@ -199,24 +199,16 @@ STEPS = 32  # of an epoch: two of SOAP's cycles
 
 
 def replay_rows(size: Size, sensors: int, device: torch.device, rounds: int) -> Iterator[Row]:
-    "The FNO against the peer's, both replayed; then our models with SOAP, against the same steps launched from Python."
+    "Our models' steps with SOAP, against the same steps launched from Python."
     tasks = random_tasks(size.shape, 8 * STEPS, device)
+    config = TrainConfig(learning_rate=1e-4, n_sensors=(sensors, sensors), optimiser="soap")
 
-    def epoch(network: Any, optimiser: str, replayed: bool = True) -> Callable[[], object]:
-        config = TrainConfig(learning_rate=1e-4, n_sensors=(sensors, sensors), optimiser=optimiser)
-        network.to(device).replayable = replayed
+    def epoch(name: str, replayed: bool) -> Callable[[], object]:
+        network = build(size.config(name), tasks.grid, 1, 0).to(device)
+        network.replayable = replayed
         return partial(train_epoch, network, make_optimiser(network, config), tasks, config, 0, 0)
 
-    def ours(name: str) -> Any:
-        return build(size.config(name), tasks.grid, 1, 0)
-
-    def row(case: str, peer: str, *calls: Callable[[], object]) -> Row:
-        times = interleaved(dict(zip(("ours", "theirs"), calls, strict=True)), rounds).values()
-        first, second = (Timing(t.median_ms / STEPS, t.spread_ms / STEPS) for t in times)
-        return Row(f"{case}, {size}", peer, "fp32", first, second)
-
-    peer = epoch(peer_fno(size.config("fno"), tasks.grid.even), "adamw")
-    yield row("FNO step, both replayed", peer_name(), epoch(ours("fno"), "adamw"), peer)
     for name in ("fno", "danop", "panop-he"):
-        calls = (epoch(ours(name), "soap", replayed) for replayed in (True, False))
-        yield row(f"{name.upper()} step with SOAP, replayed", "our own, not replayed", *calls)
+        times = interleaved({"replayed": epoch(name, True), "plain": epoch(name, False)}, rounds).values()
+        ours, plain = (Timing(t.median_ms / STEPS, t.spread_ms / STEPS) for t in times)
+        yield Row(f"{name.upper()} step with SOAP, replayed, {size}", "our own, not replayed", "fp32", ours, plain)
