@@ -85,7 +85,7 @@ class Soap(torch.optim.Optimizer):
         beta1, beta2 = group["betas"]
         plain: dict[str, Any] = {"amsgrad": False, "maximize": False, "weight_decay": 0, "eps": 1e-8}
         adam(moves, rotated, means, squares, [], steps, fused=True, beta1=beta1, beta2=beta2, lr=group["lr"], **plain)
-        kept = torch.ones_like(steps[0]) - group["lr"] * group["weight_decay"]  # lr may be a tensor
+        kept = torch.zeros_like(steps[0]) + (1 - group["lr"] * group["weight_decay"])  # lr may be a tensor
         for weight, move, state in zip(gradients, moves, states, strict=True):
             back = rotate(move, *(None if basis is None else basis.T for basis in state["bases"]))
             torch.addcmul(back, weight, kept, out=weight)
