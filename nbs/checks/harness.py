@@ -11,6 +11,7 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 import numpy as np
@@ -39,7 +40,11 @@ def undrawn(name):
 
 @contextlib.contextmanager
 def project():
-    """Work in an empty folder with those settings and one thread. Yields a function that starts a program there."""
+    """Work in an empty folder with those settings and one thread. Yields a function that starts a program there.
+
+    GPUs are hidden, since only a CPU repeats every digit.
+    """
+    torch.cuda.is_available()  # asked first, so that this process keeps its own for the later tests
     started, threads = [], torch.get_num_threads()
 
     def start(program, *arguments, cwd=None, env=None):
@@ -56,7 +61,8 @@ def project():
         started.append(process)
         return process
 
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    hidden = mock.patch.dict(os.environ, CUDA_VISIBLE_DEVICES="")
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), hidden:
         Path("settings.ini").write_text(SETTINGS)
         write_files(Path(), {EXPERIMENT: undrawn(EXPERIMENT)})
         torch.set_num_threads(1)
@@ -124,7 +130,7 @@ def assert_uninterrupted(record):
         return replace(record, curves=curves, seconds=0, cpu_seconds=0, machine={})
 
     assert not checkpoint_path(record.run).exists()
-    expected = execute(record.run, progress=False)
+    expected = execute(record.run, "cpu", progress=False)
     checkpoint_path(record.run).unlink()
     assert untimed(record) == untimed(expected)
     np.testing.assert_equal(record.example, expected.example)
