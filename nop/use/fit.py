@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'split', 'known_values', 'too_few', 'in_order', 'static_inputs',
-           'needs_network', 'configure', 'fit']
+           'needs_network', 'configure', 'Trained', 'fit']
 
 # %% ../../nbs/use/14_fit.ipynb #cf2fba2e
 import copy
@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, cast, get_type_hints
+from typing import Any, NamedTuple, cast, get_type_hints
 
 import numpy as np
 import torch
@@ -26,11 +26,14 @@ from ..data.fields import Fields
 from ..data.lazy import LazyFields, blocks, held
 from ..gaussian.eofs import most_eofs
 from ..learn.bounds import with_bounds
+from ..learn.holdouts import held_out_places
 from ..learn.optimisation import TrainConfig, choose_device
 from ..learn.tasks import Frame, Scale, Tasks
-from ..learn.training import train
+from ..learn.training import train, validate
+from ..learn.trial import judged
 from ..learn.variable import Variable
 from ..models.config import OPTIONAL, ModelConfig
+from ..models.knop import for_choosing
 from ..models.table import FOR_FEW_TASKS, build, method_class
 from ..space.axes import Array, by_variable, variable_index
 from ..space.clock import Clock
@@ -87,10 +90,13 @@ def static_inputs(fields: Fields) -> dict[str, Array]:
     return {name: np.array(a[0]) for name, a in same.items()}
 
 
+def _bare_points(fields: Fields) -> bool:
+    return len(fields._places.shape) == 1 and bool(fields.axes[0].dims) and fields._faces is None
+
+
 def needs_network(fields: Fields) -> bool:
     "Whether an input changes from task to task, anywhere but in a record of stations."
-    stations = len(fields._places.shape) == 1 and bool(fields.axes[0].dims) and fields._faces is None
-    return len(static_inputs(fields)) < len(fields.inputs) and not (stations and fields._times is not None)
+    return len(static_inputs(fields)) < len(fields.inputs) and not (_bare_points(fields) and fields._times is not None)
 
 # %% ../../nbs/use/14_fit.ipynb #b6e96b47
 def configure(
@@ -230,6 +236,66 @@ def _untrained(
     method = build(config, frame.space, frame.channels, seed)
     return Fitted(method, schedule, frame, fields._places, variables, ~inside, ranges, *inputs, static, reads)
 
+# %% ../../nbs/use/14_fit.ipynb #32c5088a
+class Trained(NamedTuple):
+    "A model, and the tasks that it was trained on, chosen on, and will be reported on."
+
+    fitted: Fitted
+    tasks: Tasks
+    choosing: Tasks
+    test: Tasks
+
+
+def _trained(
+    fitted: Fitted,
+    parts: Sequence[Fields],
+    seed: int,
+    where: torch.device,
+    progress: bool,
+    checkpoint: str | Path | None,
+) -> Trained:
+    "With only one part, places are held out of it instead of tasks."
+    (tasks, *others), method = map(fitted.tasks, parts), fitted.method
+    choosing, test = others or [replace(tasks, inside=~fitted.missing.ravel())] * 2
+    if choosing.grid != tasks.grid:
+        raise ValueError("`val` must be on the same grid as `fields`.")
+    if not (choosing.known.sum(1).max() > 1 and test.known.sum(1).max() > 1 and tasks.known.sum() > 1):
+        raise ValueError("There are too few values to hold some out. The last tasks need at least two each.")
+    path, key = (
+        (Path(checkpoint), _key((method.config, fitted.training, seed), tasks, choosing)) if checkpoint else (None, "")
+    )
+    home = where if any(weight.requires_grad for weight in method.parameters()) else torch.device("cpu")
+    train(
+        method.to(home),
+        tasks.to(home),
+        choosing.to(home),
+        fitted.training,
+        seed=seed,
+        checkpoint=path,
+        key=key,
+        progress=progress,
+        device=where,
+    )
+    method.cpu().requires_grad_(False).eval()
+    return Trained(fitted, tasks, choosing, test)
+
+# %% ../../nbs/use/14_fit.ipynb #b8b7fdcb
+@torch.no_grad()
+def _error(found: Trained) -> float:
+    "On the tasks that choose: from a few sensors, and at new places given all the others, with equal weights."
+    method, tasks, errors = found.fitted.method, found.choosing, []
+    for some, question, hidden in held_out_places(tasks, seen=True, seed=0):
+        errors.append(method.posterior(question).at(targets := some.readings(hidden))[0] - targets.value)
+    from_few = validate(method, for_choosing(tasks), found.fitted.training)["val_rmse"] / tasks.scale.std
+    return math.sqrt(from_few**2 + torch.cat(errors).square().mean())
+
+
+def _better(network: Trained, plain: Trained) -> Trained:
+    kept, reason = judged(_error(network) / _error(plain), forced=False)
+    method = (found := network if kept else plain).fitted.method
+    method.verdicts = {"network": f"{'used' if kept else 'left out'}: {reason}", **method.verdicts}
+    return found
+
 # %% ../../nbs/use/14_fit.ipynb #a1fbb6b5
 def _in_memory(fields: Fields, progress: bool) -> Fields:
     if len(some := held(fields)) < len(fields) and progress:
@@ -321,29 +387,15 @@ def fit(
     for variable in (v for v in variables if v.bounded and progress):
         tqdm.write(f"'{variable.name}' has the bounds {variable.bounds}. For none, give bounds=False.", sys.stderr)
     settings = {k: v for k, v in settings.items() if v is not None} | _networks(model, correct, dynamics)
-    fitted = _untrained(fields, parts[0], variables, clock, model, settings, int(seed), read)
-    (tasks, *others), method = map(fitted.tasks, parts), fitted.method
-    choosing, test = [replace(tasks, inside=~fitted.missing.ravel())] * 2 if by_place else others
-    if choosing.grid != tasks.grid:
-        raise ValueError("`val` must be on the same grid as `fields`.")
-    if not (choosing.known.sum(1).max() > 1 and test.known.sum(1).max() > 1 and tasks.known.sum() > 1):
-        raise ValueError("There are too few values to hold some out. The last tasks need at least two each.")
-    path, key = (
-        (Path(checkpoint), _key((method.config, fitted.training, seed), tasks, choosing)) if checkpoint else (None, "")
-    )
-    home = where if any(weight.requires_grad for weight in method.parameters()) else torch.device("cpu")
-    train(
-        method.to(home),
-        tasks.to(home),
-        choosing.to(home),
-        fitted.training,
-        seed=seed,
-        checkpoint=path,
-        key=key,
-        progress=progress,
-        device=where,
-    )
-    method.cpu().requires_grad_(False).eval()
+
+    def trained(settings: dict[str, Any], checkpoint: str | Path | None) -> Trained:
+        untrained = _untrained(fields, parts[0], variables, clock, model, settings, int(seed), read)
+        return _trained(untrained, parts, int(seed), where, progress, checkpoint)
+
+    found = trained(settings, checkpoint)
+    if model == "knop" and "covariates" not in settings and needs_network(fields) and _bare_points(fields):
+        found = _better(found, trained(settings | {"covariates": True}, None))
+    (fitted, tasks, choosing, test), method = found, found.fitted.method
     unseen = replace(fitted, method=copy.deepcopy(method))  # the report's model must never see its tasks
     report = (
         partial(report_on_places, unseen, test)

@@ -112,7 +112,7 @@ def given_sensors(fitted: Fitted, tasks: Tasks, batches: Sequence[Episode], hist
     return predictor_of(fitted, tasks, question._replace(readings=readings, outliers="auto"))
 
 # %% ../../nbs/use/10_report.ipynb #d99420c6
-NETWORKS = {"corrector": "corrector", "step": "learned step"}
+NETWORKS = {"network": "operator network", "corrector": "corrector", "step": "learned step"}
 
 
 class Report(dict[str, Any]):
