@@ -52,7 +52,7 @@ MOST_CHOOSING, CHOOSING_POINTS = 50, 1024  # the validation tasks of each epoch,
 def for_choosing(val: Tasks) -> Tasks:
     return val.thinned(CHOOSING_POINTS).take(torch.arange(0, len(val), math.ceil(len(val) / MOST_CHOOSING)))
 
-
+# %% ../../nbs/models/11_knop.ipynb #a959bcff
 class KnopProcess(GaussianMethod):
     "The Gaussian process: the kernel, the climatology, the calibration, and an operator network if inputs need one."
 

@@ -42,6 +42,7 @@ def _rows(records: Iterable[Record]) -> list[str]:
 
 def _values(records: list[Record], metric: str, row: str = "test") -> list[float]:
     found = [r.scores[row] | {"cpu_seconds": r.cpu_seconds} for r in records if row in r.scores]
+    found = found[:1] if metric == "cpu_seconds" else found  # the peers' seed, since later ones ran on other processors
     return [scores[metric] for scores in found if metric in scores]
 
 # %% ../../../nbs/paper/report/16_real.ipynb #791c1ddd
@@ -114,7 +115,8 @@ def _network_notes(results: Results, study: str) -> Iterator[str]:
         kept = [key + " in some fits" * (min(values) < 1) for key, values in shares.items() if any(values)]
         left = [key for key, values in shares.items() if values and not any(values)]
         lists = (f"{verb} {', '.join(keys)}" for verb, keys in {"kept on": kept, "left out on": left}.items() if keys)
-        yield f"KNOP's {title}, where a record says: {'; '.join(lists) or 'none does'}."
+        if said := "; ".join(lists):
+            yield f"KNOP's {title}, where a record says: {said}."
 
 
 def _heavy_notes(results: Results) -> Iterator[str]:
@@ -146,7 +148,8 @@ def _notes(results: Results, study: str) -> list[str]:
         *_network_notes(results, study),
         *_heavy_notes(results),
         *_extreme_notes(results),
-        "Core-seconds count fitting and predicting, in all of a set's folds and rows, beside another job.",
+        "Core-seconds count the first seed's fitting and predicting, in all of a set's folds and rows, beside another "
+        "job. The records name their processors, whose speeds differ by up to a factor of three.",
         *(f"{filler.title}: {filler.setup}." for filler in methods),
         *(f"{SETS[key].title} ({key}): {SETS[key].about}." for key in profile_sets(results.profile, study)),
     ]
