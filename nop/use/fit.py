@@ -393,7 +393,8 @@ def fit(
         return _trained(untrained, parts, int(seed), where, progress, checkpoint)
 
     found = trained(settings, checkpoint)
-    if model == "knop" and "covariates" not in settings and needs_network(fields) and _bare_points(fields):
+    has_network = found.fitted.method.extends and not found.fitted.method.config.covariates
+    if has_network and "covariates" not in settings and _bare_points(fields):
         found = _better(found, trained(settings | {"covariates": True}, None))
     (fitted, tasks, choosing, test), method = found, found.fitted.method
     unseen = replace(fitted, method=copy.deepcopy(method))  # the report's model must never see its tasks
