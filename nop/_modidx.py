@@ -2717,6 +2717,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                 'nop.use.report.fixed_networks': ('use/report.html#fixed_networks', 'nop/use/report.py'),
                                 'nop.use.report.forecasts': ('use/report.html#forecasts', 'nop/use/report.py'),
                                 'nop.use.report.given_sensors': ('use/report.html#given_sensors', 'nop/use/report.py'),
+                                'nop.use.report.held_out_answers': ('use/report.html#held_out_answers', 'nop/use/report.py'),
                                 'nop.use.report.predictor_of': ('use/report.html#predictor_of', 'nop/use/report.py'),
                                 'nop.use.report.report_on_places': ('use/report.html#report_on_places', 'nop/use/report.py'),
                                 'nop.use.report.report_on_tasks': ('use/report.html#report_on_tasks', 'nop/use/report.py'),

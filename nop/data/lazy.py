@@ -87,9 +87,8 @@ class LazyFields:
     def _whole(self) -> Any:
         import psutil  # here, since a prediction would wait for it
 
-        if (
-            8 * len(self.variables) * len(self) * math.prod(self._shape[1:]) > psutil.virtual_memory().total
-        ):  # two copies
+        needed = 8 * len(self.variables) * len(self) * math.prod(self._shape[1:])  # bytes: two copies in float32
+        if needed > psutil.virtual_memory().total:
             advice = f"Take some at a time, as in fields[:{self._most}]."
             raise ValueError(f"These {len(self):,} tasks do not fit in this machine's memory. {advice}")
         found = self._read(self._rows)

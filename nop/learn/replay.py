@@ -62,9 +62,8 @@ class Replay:
     ) -> Tensor:
         [group], given = optimiser.param_groups, _tensors(episode)
         due = [(group.get("steps", 0) + 1) % every == 0 for every in (GATHER_EVERY, TURN_EVERY)]
-        if (
-            kind := (episode.grid, config.clip, config.precision, *due, *map(Tensor.size, given))
-        ) not in self.recordings:
+        kind = (episode.grid, config.clip, config.precision, *due, *map(Tensor.size, given))
+        if kind not in self.recordings:
             self.recordings[kind] = None
             return train_step(method, optimiser, episode, config, progress, generator)
         with torch.cuda.device(episode.u.device):

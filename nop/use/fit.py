@@ -26,7 +26,6 @@ from ..data.fields import Fields
 from ..data.lazy import LazyFields, blocks, held
 from ..gaussian.eofs import most_eofs
 from ..learn.bounds import with_bounds
-from ..learn.holdouts import held_out_places
 from ..learn.optimisation import TrainConfig, choose_device
 from ..learn.tasks import Frame, Scale, Tasks
 from ..learn.training import train, validate
@@ -39,7 +38,7 @@ from ..space.axes import Array, by_variable, variable_index
 from ..space.clock import Clock
 from .fitted import Fitted, Range, modelled
 from .model import Model
-from .report import as_budget, report_on_places, report_on_tasks
+from .report import as_budget, held_out_answers, report_on_places, report_on_tasks
 from .request.maps import check_grid_size
 
 # %% ../../nbs/use/14_fit.ipynb #40228388
@@ -283,11 +282,10 @@ def _trained(
 @torch.no_grad()
 def _error(found: Trained) -> float:
     "On the tasks that choose: from a few sensors, and at new places given all the others, with equal weights."
-    method, tasks, errors = found.fitted.method, found.choosing, []
-    for some, question, hidden in held_out_places(tasks, seen=True, seed=0):
-        errors.append(method.posterior(question).at(targets := some.readings(hidden))[0] - targets.value)
-    from_few = validate(method, for_choosing(tasks), found.fitted.training)["val_rmse"] / tasks.scale.std
-    return math.sqrt(from_few**2 + torch.cat(errors).square().mean())
+    fitted, tasks = found.fitted, found.choosing
+    _, value, mean, _ = held_out_answers(fitted, tasks, seen=True, seed=0)
+    from_few = validate(fitted.method, for_choosing(tasks), fitted.training)["val_rmse"] / tasks.scale.std
+    return math.sqrt(from_few**2 + (mean - value).square().mean())
 
 
 def _better(network: Trained, plain: Trained) -> Trained:

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['MAX_SENSORS', 'METRICS', 'NETWORKS', 'BLOCKS', 'BLOCK_LENGTH', 'BLOCK_TASKS', 'BLOCK_POINTS', 'READ_FOR',
            'MOST_SCORED', 'MOST_PAIRS', 'FEWEST_TASKS', 'as_budget', 'episodes_at', 'score', 'predictor_of',
-           'given_sensors', 'Report', 'with_targets', 'fixed_networks', 'forecasts', 'at_held_out_places',
-           'report_on_tasks', 'report_on_places']
+           'given_sensors', 'Report', 'with_targets', 'fixed_networks', 'forecasts', 'held_out_answers',
+           'at_held_out_places', 'report_on_tasks', 'report_on_places']
 
 # %% ../../nbs/use/10_report.ipynb #286d0887
 import math
@@ -271,13 +271,18 @@ def _training_mean(fitted: Fitted, tasks: Tasks, by_place: bool) -> Predictor:
     return lambda episode: Output(torch.cat(means)[:, None].expand_as(episode.u)[None])
 
 # %% ../../nbs/use/10_report.ipynb #57ed360a
-def at_held_out_places(fitted: Fitted, tasks: Tasks, seen: bool) -> list[list[dict[str, Any]]]:
-    "Each variable's scores, pooled over the rounds: the model's, and those of one mean for all places."
+def held_out_answers(fitted: Fitted, tasks: Tasks, seen: bool, seed: int) -> Tensor:
+    "Four rows: the variable, the value, the mean and the spread, at the held-out places of every round."
     parts = []
-    for some, question, held in held_out_places(tasks, seen, seed=1):
+    for some, question, held in held_out_places(tasks, seen, seed):
         mean, std = fitted.method.posterior(question).at(targets := some.readings(held))
         parts.append(torch.stack([targets.variable, targets.value, mean, cast(Tensor, std)]))
-    pooled, found = torch.cat(parts, 1), [list[dict[str, Any]](), []]
+    return torch.cat(parts, 1)
+
+
+def at_held_out_places(fitted: Fitted, tasks: Tasks, seen: bool) -> list[list[dict[str, Any]]]:
+    "Each variable's scores, pooled over the rounds: the model's, and those of one mean for all places."
+    pooled, found = held_out_answers(fitted, tasks, seen, seed=1), [list[dict[str, Any]](), []]
     levels = _training_mean(fitted, tasks, by_place=False)(with_targets(tasks, torch.arange(1), tasks.known)).mean
     for v, (variable, scale) in enumerate(zip(fitted.variables, fitted.frame.scales, strict=True)):
         u, mean, std = pooled[1:, None, pooled[0] == v, None]

@@ -155,8 +155,10 @@ _RULE = (
 
 
 def _summary(profile: str, judged: Sequence[Judged]) -> Sheet:
-    lines = [[j.claim.id, j.claim.text, j.verdict, ", ".join(j.decided_by), outcome(j.own).verdict] for j in judged]
-    lines = [[*line, _at_other_size(j)] for line, j in zip(lines, judged, strict=True)]
+    lines = [
+        [j.claim.id, j.claim.text, j.verdict, ", ".join(j.decided_by), outcome(j.own).verdict, _at_other_size(j)]
+        for j in judged
+    ]
     which = " on attention" * (profile == PLAIN)
     caption = f"Of the paper's {len(judged)} claims{which}, {tally([j.verdict for j in judged])}. {provenance(profile)}"
     header = [
