@@ -17,7 +17,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from .dynamics import lag_one
-from .eofs import MOST_TASKS, completed, seen_places, statistics
+from .eofs import MOST_TASKS, completed, seen_places, shared_eofs, shared_part, statistics
 from .harmonics import RIDGE, Harmonics, regress
 from .prior import Learned
 from ..space.grid import Space
@@ -53,16 +53,26 @@ def least_squares(x: Float[Tensor, "n k"], y: Float[Tensor, " n"]) -> Float[Tens
     return torch.linalg.solve(x.T @ x + torch.eye(x.shape[1]).to(x), x.T @ y.double())
 
 
+def _slopes(record: Record, h: Tensor, a: Float[Tensor, "tasks points inputs"]) -> Float[Tensor, "variables inputs"]:
+    if not a.shape[-1]:
+        return h.new_zeros(record.space.variables, 0)
+    left = [values - h.float() @ regress(h, values, record.known).float().T for values in (record.u, *a.unbind(-1))]
+    parts = (t.chunk(record.space.variables, 1) for t in (torch.stack(left, -1), record.known))
+    return torch.stack([least_squares(x[known][:, 1:], x[known][:, 0]) for x, known in zip(*parts, strict=True)])
+
+
 def _anomalies(record: Record, h: Tensor) -> tuple[Tensor, Tensor, Float[Tensor, "variables inputs"]]:
-    "The mean's coefficients; what they and the inputs leave of the values; and the inputs' slopes."
-    channels = [(record.u, record.known), *((a, record.known & ~a.isnan()) for a in record.inputs.unbind(-1))]
-    mean = torch.stack([regress(h, *channel) for channel in channels], 1).float()
-    u = (record.u - h.float() @ mean[:, 0].T) * record.known
-    a, slopes = (record.inputs - torch.einsum("th,pch->tpc", h.float(), mean[:, 1:])).nan_to_num(), []
-    for values, known, inputs in zip(*(t.chunk(record.space.variables, 1) for t in (u, record.known, a)), strict=True):
-        slopes.append(least_squares(inputs[known], values[known]) if a.shape[-1] else h.new_zeros(0))
-        values -= inputs @ slopes[-1].float() * known
-    return mean, u, torch.stack(slopes)
+    "The mean's coefficients; what they and the inputs leave of the values, with no gaps; and the inputs' slopes."
+    space, u, known, a, _ = record
+    mean = u.new_zeros(u.shape[1], 1 + a.shape[-1], h.shape[1])
+    for i, values in enumerate(a.unbind(-1)):
+        mean[:, 1 + i] = regress(h, values, ~values.isnan())
+    slopes = _slopes(record, h, a := a.where(~a.isnan(), torch.einsum("th,pch->tpc", h.float(), mean[:, 1:])))
+    each = slopes.float().repeat_interleave(u.shape[1] // space.variables, 0)
+    u = completed(u - torch.einsum("tpc,pc->tp", a, each), known, space.variables)
+    own = regress(h, u, seen_places(known).expand_as(u)).float()
+    mean[:, 0] = own + torch.einsum("pch,pc->ph", mean[:, 1:], each)
+    return mean, u - h.float() @ own.T, slopes
 
 # %% ../../nbs/gaussian/05_climatology.ipynb #6dd88934
 def _unexplained(u: Float[Tensor, "tasks points"], eofs: Float[Tensor, "points rank"]) -> Float[Tensor, "tasks points"]:
@@ -119,9 +129,10 @@ def fold_of(rows: Tensor, tasks: int) -> Tensor:
 
 # %% ../../nbs/gaussian/05_climatology.ipynb #14d0604a
 class Climatology(Learned):
-    "Until it is fitted, no place is `seen`. `inputs` are each place's usual ones."
+    "Until it is fitted, no place is `seen`. `inputs` are each place's usual ones, and `share` its record's length."
 
     seen: Bool[Tensor, " points"]
+    share: Float[Tensor, " #points"]
     mean: Float[Tensor, "points channels harmonics"]
     spread: Float[Tensor, "points 4"]
     eofs: Float[Tensor, "points rank"]
@@ -133,6 +144,7 @@ class Climatology(Learned):
         super().__init__()
         self.harmonics = Harmonics()
         self.register_buffer("seen", torch.zeros(0, dtype=torch.bool))
+        self.register_buffer("share", torch.ones(1))
         self.register_buffer("lag_one", torch.zeros(0, 0, dtype=torch.float64))
         for name in ("mean", "spread", "eofs", "curvature", "inputs"):
             self.register_buffer(name, torch.zeros(0))
@@ -151,7 +163,7 @@ class Climatology(Learned):
         "From some of the tasks, whose anomalies have no gaps left."
         space, u, known, h = record.space, anomalies[rows], record.known[rows], self.design(record)[rows]
         shift, seen = regress(h, u, self.seen.expand_as(u)).float(), seen_places(known)
-        eofs = statistics(space, u := u - h.float() @ shift.T, known, rank)[:, 2:]
+        eofs = statistics(space, shared_part(u := u - h.float() @ shift.T, known), known, rank)[:, 2:]
         mean = self.mean + pad(shift[:, None], (0, 0, 0, record.inputs.shape[-1]))
         a = h.new_zeros(rank, rank) if record.times is None else lag_one(u[:, seen], eofs[seen], record.times[rows])
         return Fold(self.statistics()._replace(mean=mean, eofs=eofs), a)
@@ -178,7 +190,9 @@ def _fit(climate: Climatology, record: Record, rank: int) -> tuple[Tensor, Tenso
     if record.times is not None:
         climate.harmonics.fit(record.times)
     climate.seen, (mean, u, slopes) = seen_places(record.known), _anomalies(record, climate.design(record))
-    climate.mean, u = mean[record.space.nearest_seen(climate.seen)], completed(u, record.known)
+    climate.mean = mean[record.space.nearest_seen(climate.seen)]
+    complete = int(record.known[:, climate.seen].all(1).sum())
+    rank = rank if complete == len(u) else min(rank, complete + shared_eofs(record.known))
     whole, climate.lag_one = climate.fold(record, u, slice(None), rank)
     u -= climate.design(record).float() @ (whole.mean - climate.mean)[:, 0].T
     climate.mean, climate.eofs, climate.inputs = (
@@ -186,6 +200,8 @@ def _fit(climate: Climatology, record: Record, rank: int) -> tuple[Tensor, Tenso
         whole.eofs,
         record.inputs.nanmean(0),
     )
+    counts = record.known.sum(0).view(record.space.variables, -1).clamp(min=1)
+    climate.share = (counts / counts.amax(1, keepdim=True)).flatten()
     if record.space.base is record.space.even:
         climate.curvature = curvature(record.space, record.u, record.known)
     return u, slopes

@@ -82,7 +82,9 @@ def _mean(slopes: Float[Tensor, "*n 1+inputs"], readings: Readings, known: Stati
     return usual + pad(level, (0, usual.shape[-1] - 1))
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #e8a8828c
-DRIFT = 0.05  # of the typical spread: with times, the least of a place's own part, since the future is not the past
+DRIFT = (
+    0.05  # of the typical spread: with times, the least nugget, since a place that never moved, such as ice, may yet
+)
 
 
 def _marginals(covariance: Covariance, readings: Readings, known: Statistics | None, left: Tensor | None) -> Marginals:
@@ -95,13 +97,10 @@ def _marginals(covariance: Covariance, readings: Readings, known: Statistics | N
     nugget, new = (unknown * ~kernel.fixed).sum(-1), zero + (known is None) > 0
     lasting, unread = zero, zero if known is None else known.doubt[..., 0].clamp(min=0)
     if known is not None:
-        logs = known.spread.double() @ hyper.trust + known.boost
-        least, own = math.log(DRIFT) + known.spread[..., 2] - hyper.levels[SEEN, OWN], logs[..., OWN].clone()
-        logs[..., OWN] = ((2 * own).logaddexp(2 * least) / 2).where(covariance.a.any(), own)
-        blocks[SEEN], own = covariance.view(SEEN, readings, logs)
+        blocks[SEEN], own = covariance.view(SEEN, readings, known.spread.double() @ hyper.trust + known.boost)
         whole, tapered = hyper.gains
         blocks[-2:] = (known.eofs * tapered)[..., :TAPERED], torch.cat([known.eofs * whole, known.basis], -1)
-        nugget = nugget + own + unread
+        nugget = nugget + own + unread + covariance.a.any() * (DRIFT * known.spread[..., 2].exp()) ** 2
     if known is None or left is not None:
         shares = 1 + zero[..., None, None].expand(*zero.shape, 2, 1) if left is None else left
         logs = shares.log() / 2 + kernel.unit.log()[readings.variable, None, None]

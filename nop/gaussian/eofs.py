@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['MOST_TASKS', 'MOST_RANK', 'MOST_ENTRIES', 'BLOCK', 'MOST_ROUNDS', 'FILLING_FOLDS', 'FILLING_RANK', 'FIRST_NOISE',
-           'LEAST_NOISE', 'SETTLED', 'LEAST_SEEN', 'TOGETHER', 'LEAST_WEIGHT', 'LEAST_VARIANCE', 'most_eofs', 'eofs',
-           'seen_places', 'completed', 'statistics']
+           'LEAST_NOISE', 'SETTLED', 'TASKS_EACH', 'LEAST_SEEN', 'TOGETHER', 'LEAST_WEIGHT', 'LEAST_VARIANCE',
+           'most_eofs', 'eofs', 'shared_eofs', 'seen_places', 'completed', 'shared_part', 'statistics']
 
 # %% ../../nbs/gaussian/02_eofs.ipynb #077a1947
 import math
@@ -42,10 +42,16 @@ def eofs(anomalies: Float[Tensor, "tasks points"], rank: int) -> Float[Tensor, "
 # %% ../../nbs/gaussian/02_eofs.ipynb #b239a70a
 MOST_ROUNDS = 24  # if the filling has not settled by then
 FILLING_FOLDS, FILLING_RANK = 4, 128  # each fold costs a set of EOFs in each round, and each task their cube
-FIRST_NOISE = 0.1  # σ² in the first round, as a share of the variance
+FIRST_NOISE = 0.1  # σ² in the first round, as a share of what the first filling leaves
 LEAST_NOISE = 1e-9  # of the EOFs' variance, so that the matrix above can be inverted
 SETTLED = 0.01  # of σ²: the mean square of a round's changes, below which it is the last
+TASKS_EACH = 10  # for each EOF that tasks with gaps may have
 LEAST_SEEN = 4  # values that a place needs, to have statistics of its own
+
+
+def shared_eofs(known: Bool[Tensor, "tasks points"]) -> int:
+    "As many as no one task shapes."
+    return most_eofs(math.ceil(len(known) / TASKS_EACH), known.shape[1])
 
 
 def seen_places(known: Bool[Tensor, "tasks points"]) -> Bool[Tensor, " points"]:
@@ -79,26 +85,44 @@ def _refill(anomalies: Tensor, gaps: Tensor, rows: Tensor, basis: Tensor, noise:
     return max(left / max(freedom, 1), LEAST_NOISE * float(gram.trace()) / len(basis), 1e-30)
 
 # %% ../../nbs/gaussian/02_eofs.ipynb #9668420d
-def completed(u: Float[Tensor, "tasks points"], known: Bool[Tensor, "tasks points"]) -> Float[Tensor, "tasks points"]:
+def _additive(u: Float[Tensor, "tasks points"], known: Bool[Tensor, "tasks points"], variables: int) -> Tensor:
+    u, known = (t.unflatten(1, (variables, -1)) for t in (u * known, known.to(u)))
+    place, task = torch.zeros_like(u[0]), torch.zeros_like(u[..., 0])
+    for _ in range(MOST_ROUNDS):
+        place = (u.sum(0) - torch.einsum("tvp,tv->vp", known, task)) / known.sum(0).clamp(min=1)
+        task = (u.sum(2) - torch.einsum("tvp,vp->tv", known, place)) / known.sum(2).clamp(min=1)
+    return (place + task[..., None]).flatten(1)
+
+
+def completed(
+    u: Float[Tensor, "tasks points"], known: Bool[Tensor, "tasks points"], variables: int
+) -> Float[Tensor, "tasks points"]:
     "The fields with their gaps filled, at every place that has statistics."
     seen = seen_places(known)
     if not (gaps := ~known[:, seen]).any():
         return u
-    mean = (u * known).sum(0)[seen] / (~gaps).sum(0)
-    anomalies, fold = (u[:, seen] - mean).masked_fill(gaps, 0), torch.arange(len(u), device=u.device) % FILLING_FOLDS
-    noise = FIRST_NOISE * float(anomalies.square().mean()) + 1e-30
-    rank = min(FILLING_RANK, most_eofs(*gaps.shape), len(mean))
-    for _ in range(MOST_ROUNDS):
+    start, fold = _additive(u, known & seen, variables)[:, seen], torch.arange(len(u), device=u.device) % FILLING_FOLDS
+    noise = FIRST_NOISE * float((u[:, seen] - start)[~gaps].square().mean()) + 1e-30
+    anomalies, rank = start.where(gaps, u[:, seen]), min(FILLING_RANK, shared_eofs(known), gaps.shape[1])
+    anomalies -= (mean := anomalies.mean(0))
+    for doublings in range(MOST_ROUNDS):
         before = anomalies[gaps]
         for k in fold[gaps.any(1)].unique():
-            rows, basis = ((fold == k) & gaps.any(1)).nonzero()[:, 0], eofs(anomalies[fold != k], rank).double()
-            noise = _refill(anomalies, gaps, rows, basis, noise)
+            basis = eofs(anomalies[fold != k], min(rank, 2**doublings)).double()
+            noise = _refill(anomalies, gaps, ((fold == k) & gaps.any(1)).nonzero()[:, 0], basis, noise)
             mean, anomalies = mean + anomalies.mean(0), anomalies - anomalies.mean(0)
-        if (anomalies[gaps] - before).square().mean() < SETTLED * noise:
+        if 2**doublings >= rank and (anomalies[gaps] - before).square().mean() < SETTLED * noise:
             break
     filled = u.clone()
     filled[:, seen] = (anomalies + mean).where(gaps, u[:, seen])
     return filled
+
+# %% ../../nbs/gaussian/02_eofs.ipynb #4371b34f
+def shared_part(anomalies: Float[Tensor, "tasks points"], known: Bool[Tensor, "tasks points"]) -> Tensor:
+    if not (gaps := ~known[:, (seen := seen_places(known))].all(1)).any():
+        return anomalies
+    basis = torch.nn.functional.normalize(eofs(anomalies * seen, shared_eofs(known)), dim=0)
+    return torch.where(gaps[:, None], anomalies @ basis @ basis.T, anomalies)
 
 # %% ../../nbs/gaussian/02_eofs.ipynb #6369c5c5
 LEAST_WEIGHT = 0.03  # the EOFs are divided by the weights again, so none may be zero

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['SIZE', 'LARGEST', 'TIMES', 'MOST_COUNTED', 'APART', 'LEAST_LEFT', 'MOST_REGRESSED', 'RATE', 'ADAM', 'Term', 'FoldAt',
-           'EACH', 'Sampler', 'surrogate', 'start_mean', 'whole_term', 'seen_term', 'unseen_term', 'fit_kernel']
+           'EACH', 'Sampler', 'surrogate', 'start_mean', 'whole_term', 'seen_term', 'fit_kernel']
 
 # %% ../../nbs/gaussian/09_likelihood.ipynb #4e6938a6
 from collections.abc import Callable, Sequence
@@ -117,50 +117,26 @@ ADAM: dict[str, Any] = {
 }
 
 
-def _loss(kernel: Kernel, climatology: Climatology, readings: Readings, fold: Fold | None, left: Any = None) -> Tensor:
+def _loss(kernel: Kernel, climatology: Climatology, readings: Readings, fold: Fold | None) -> Tensor:
     known, a = fold or (None, kernel.unit.new_zeros(0, 0))
     covariance = Covariance(kernel, a, known.basis.shape[1] if known else 0)
-    p = covariance.marginals(readings, known, left and a.new_tensor(left)[:, None].expand(readings.size, 2, 1))
+    p = covariance.marginals(readings, known)
     mean = (p.mean * climatology.harmonics(readings.time)[:, : p.mean.shape[1]]).sum(1)
     return surrogate(covariance(p, p), p.nugget, readings.value - mean)
 
 # %% ../../nbs/gaussian/09_likelihood.ipynb #0c165efd
-Term = Callable[[int], list[Tensor]]  # of the objective: its losses, on the neighbourhoods that it draws in a turn
+Term = Callable[[int], Tensor]  # of the objective: its loss, on the neighbourhood that it draws in a turn
 FoldAt = Callable[[Tensor, Tensor], Fold]  # from tasks and cells to their statistics, taken from other tasks
 
 
 def whole_term(kernel: Kernel, climatology: Climatology, sample: Sampler) -> Term:
-    "Where there are no statistics."
-    return lambda turn: [_loss(kernel, climatology, sample(turn, scattered=True)[0], None)]
+    return lambda turn: _loss(kernel, climatology, sample(turn, scattered=True)[0], None)
 
 
 def seen_term(kernel: Kernel, climatology: Climatology, sample: Sampler, fold_at: FoldAt) -> Term:
-    def term(turn: int) -> list[Tensor]:
+    def term(turn: int) -> Tensor:
         readings, cells = sample(turn)
-        return [_loss(kernel, climatology, readings, fold_at(readings.task, cells))]
-
-    return term
-
-# %% ../../nbs/gaussian/09_likelihood.ipynb #ee565cd3
-def unseen_term(kernel: Kernel, climatology: Climatology, sample: Sampler) -> Term:
-    "The anomalies tell what passes, and the places' means what lasts."
-    seen, usual = climatology.seen, climatology.statistics()
-    means = Sampler(
-        Record(sample.record.space, climatology.mean[None, :, 0, 0], seen[None], climatology.inputs[None], None)
-    )
-    weight = min(1, int(seen.sum()) / sample.counted)
-
-    def term(turn: int) -> list[Tensor]:
-        readings, cells = sample(turn)
-        known = usual.map(lambda t: t[cells])
-        known = known._replace(eofs=known.eofs[:, :0], boost=known.boost - torch.inf)
-        passing = _loss(kernel, climatology, readings, Fold(known, kernel.unit.new_zeros(0, 0)), [1, 0])
-        if turn % 2:
-            return [passing]
-        places, changing = means(0)[0], kernel(0).slopes[:, 1:].detach() * ~kernel.fixed
-        value = places.value - (changing[places.variable] * places.inputs).nansum(1)
-        places = places._replace(value=value, inputs=places.inputs.where(kernel.fixed, 0))
-        return [passing, 2 * weight * _loss(kernel, climatology, places, None, [0, 1])]
+        return _loss(kernel, climatology, readings, fold_at(readings.task, cells))
 
     return term
 
@@ -180,7 +156,7 @@ def fit_kernel(kernel: Kernel, free: Sequence[Tensor], terms: Sequence[Term], sa
     with torch.no_grad():
         free = [weight.requires_grad_() for weight in free]
         for step in range(steps):
-            losses = (loss for turn in range(each * step, each * (step + 1)) for term in terms for loss in term(turn))
+            losses = (term(turn) for turn in range(each * step, each * (step + 1)) for term in terms)
             with torch.enable_grad():
                 total = sum(map(gradient, losses)) / each + (point - start) / sample.counted
             adam([point], [total], [first], [second], [], [count], lr=RATE * (1 - step / steps), **ADAM)

@@ -8,7 +8,7 @@ __all__ = ['JITTER', 'ANCHORS', 'MOST_LINKED', 'TOGETHER', 'ON_A_CELL', 'KEPT_TA
 
 # %% ../../nbs/gaussian/08_process.ipynb #9395fc23
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import torch
 from jaxtyping import Bool, Float, Int
@@ -27,39 +27,33 @@ from ..space.scattered import ON_A_POINT, SAME_PLACE, Neighbours
 JITTER = 1e-9  # of the variance
 
 
-def kriging(covariance: Covariance, sites: Readings) -> tuple[Float[Tensor, "n 2 k"], Float[Tensor, "n 2 terms"]]:
-    "Each row holds a place and then k others. For the passing and the lasting part: their weights, and what is left."
-    p = covariance.marginals(sites, None)
-    correlations, blocks, weights, left = (
-        list(covariance.correlations(p, p)),
-        p.features.split(covariance.sizes, -1),
-        [],
-        [],
-    )
-    logs = covariance.kernel.unit.log()[sites.variable, None]
+def _terms(covariance: Covariance, sites: Readings) -> Float[Tensor, "n k k 2 terms"]:
+    "Within each row of sites, the covariance of each passing and each lasting term."
+    p, logs = covariance.marginals(sites, None), covariance.kernel.unit.log()[sites.variable, None]
+    correlations, blocks, tables = list(covariance.correlations(p, p)), p.features.split(covariance.sizes, -1), []
     for view in (PASSING, LASTING):
-        nugget = covariance.view(view, sites, logs)[1] + JITTER * p.variance
         pairs = zip(blocks[view].split(covariance.terms, -1), correlations, strict=False)
-        each = torch.stack([*(f @ f.mT * correlation for f, correlation in pairs), nugget.diag_embed()], -1)
-        total = each.sum(-1)
-        weights.append(torch.linalg.solve(total[:, 1:, 1:], total[:, 1:, 0]))
-        error = pad(-weights[-1], (1, 0), value=1.0)
-        left.append(torch.einsum("ni,nijp,nj->np", error, each, error).clamp(min=0) / (each[:, 0, 0] + 1e-30))
-    return torch.stack(weights, 1), torch.stack(left, 1)
+        tables += [f @ f.mT * correlation for f, correlation in pairs]
+        tables.append((covariance.view(view, sites, logs)[1] + JITTER * p.variance).diag_embed())
+    return torch.stack(tables, -1).unflatten(-1, (2, -1))
+
+
+def kriging(
+    covariance: Covariance, sites: Readings, share: Float[Tensor, "n k"]
+) -> tuple[Float[Tensor, "n k"], Float[Tensor, "n 2 terms"]]:
+    "Each row holds a place and then its k anchors. Their weights, and what is left."
+    total = (each := _terms(covariance, sites)).sum((-1, -2))
+    among = total[:, 1:, 1:]
+    doubt = (1 / share - 1) / among.inverse().diagonal(0, 1, 2)
+    weights = torch.linalg.solve(among + doubt.diag_embed(), total[:, 1:, 0])
+    error = pad(-weights, (1, 0), value=1.0)
+    return weights, torch.einsum("ni,nijvp,nj->nvp", error, each, error).clamp(min=0) / (each[:, 0, 0] + 1e-30)
 
 # %% ../../nbs/gaussian/08_process.ipynb #a1fcfae6
-def kriged(
-    known: Statistics, weights: Float[Tensor, "n 2 k"], level: Float[Tensor, " n"], nearness: Tensor
-) -> Statistics:
-    "The weighted sums of the anchors' statistics. Far from them all, the mean is `level`."
-    passing, lasting = weights.float().unbind(1)
-    mean, _, eofs, basis, *_ = known.map(lambda t: torch.einsum("nk,nk...->n...", passing, t))
-    mean[..., 0] = torch.einsum("nk,nkc->nc", lasting, known.mean[..., 0])
-    mean[:, 0, 0] += (1 - lasting.sum(1)) * level.float()
-    spread, boost, doubt = (
-        torch.einsum("nk,nkc->nc", nearness.float(), t) for t in (known.spread, known.boost, known.doubt)
-    )
-    return Statistics(mean, spread, eofs, basis, boost, doubt)
+def kriged(known: Statistics, weights: Float[Tensor, "n k"], nearness: Float[Tensor, "n k"]) -> Statistics:
+    "The weighted sums of the anchors' statistics. The spreads don't fade with distance, so they go by `nearness`."
+    summed, near = (known.map(partial(torch.einsum, "nk,nk...->n...", w.float())) for w in (weights, nearness))
+    return near._replace(mean=summed.mean, eofs=summed.eofs, basis=summed.basis)
 
 # %% ../../nbs/gaussian/08_process.ipynb #ce2ddda8
 ANCHORS = 32  # the seen places that a new one is kriged from: nearer ones screen off the rest
@@ -85,25 +79,24 @@ class Stations:
         place = readings.place.where(new[:, None], self.sites.place[index])
         return readings._replace(place=place), self.cells[index], new
 
-    def carried(self, covariance: Covariance, known: Statistics, new: Readings) -> tuple[Statistics, Tensor]:
+    def carried(
+        self, covariance: Covariance, known: Statistics, share: Float[Tensor, " points"], new: Readings
+    ) -> tuple[Statistics, Tensor]:
         "The statistics at new places, and what they leave. Only inputs that never change tell which places are alike."
         fixed, count, found = covariance.kernel.fixed, ANCHORS * min(MOST_LINKED, self.space.variables), []
         new = new._replace(inputs=new.inputs.where(fixed, 0), time=torch.zeros_like(new.time))
         first, index = distinct(row_keys(new.place, new.variable[:, None], new.inputs))
+        levels = covariance.hyper.slopes[:, 0]  # the mean, far from all anchors
         for some in map(new.take, first.split(TOGETHER // count**2)):
             distance, near = self.nearest(some, count)
-            anchors = self.sites.take(near)
+            anchors, cells = self.sites.take(near), self.cells[near]
             nearness = ((anchors.variable == some.variable[:, None]) + 1e-12) / (distance + self.space.spacing).square()
             anchors = anchors._replace(inputs=anchors.inputs.where(fixed, 0))
             together = Readings(*(torch.cat([x[:, None], y], 1) for x, y in zip(some, anchors, strict=True)))
-            weights, left = kriging(covariance, together)
-            around = known.map(lambda t, cells=self.cells[near]: t[cells])  # type: ignore[misc]
-            around.mean[:, :, 0, 0] += (levels := covariance.hyper.slopes[:, 0])[some.variable, None].float() - levels[
-                anchors.variable
-            ].float()
-            found.append(
-                (*kriged(around, weights, levels[some.variable], nearness / nearness.sum(1, keepdim=True)), left)
-            )
+            weights, left = kriging(covariance, together, share[cells])
+            there = kriged(Statistics(*(t[cells] for t in known)), weights, nearness / nearness.sum(1, keepdim=True))
+            there.mean[:, 0, 0] += levels[some.variable] - (weights * levels[anchors.variable]).sum(1)
+            found.append((*there, left))
         *statistics, left = (torch.cat(column)[index] for column in zip(*found, strict=True))
         return Statistics(*statistics), left
 
@@ -173,7 +166,8 @@ class Process(Prior):
         readings, cells, new = self.stations.snapped(readings)
         here, left = known.map(lambda t: t[cells]), None
         if new.any():
-            there, shares = self.stations.carried(self.kernel, known, readings.take(new))
+            share = self.climatology.share.expand(len(self.seen))
+            there, shares = self.stations.carried(self.kernel, known, share, readings.take(new))
             here = Statistics(*(t.index_put((new,), values) for t, values in zip(here, there, strict=True)))
             left = shares.new_zeros(len(new), *shares.shape[1:]).index_put((new,), shares)
         return self.kernel.marginals(readings, here, left)

@@ -119,7 +119,7 @@ class FnoPod(GaussianMethod):
         return replace(tasks, u=tasks.u - self.filtered(self.outputs(tasks)[..., None], tasks.grid))
 
     def after_training(self, tasks: Tasks, val: Tasks, budget: tuple[int, int], progress: bool) -> None:
-        self.filter.absorb(completed(tasks.u[..., 0], tasks.known) * seen_places(tasks.known))
+        self.filter.absorb(completed(tasks.u[..., 0], tasks.known, tasks.grid.variables) * seen_places(tasks.known))
         self.filter.tune(self.outputs(val), val.u[..., 0], val.known)
         self.pod.absorb(left := self.residuals(tasks))
         self.pod.after_training(left, self.residuals(val), budget, progress)

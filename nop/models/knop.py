@@ -23,7 +23,7 @@ from ..gaussian.covariance import Covariance
 from ..gaussian.eofs import MOST_RANK
 from ..gaussian.harmonics import useful_harmonics
 from ..gaussian.kernel import SEEN, Kernel
-from ..gaussian.likelihood import Sampler, fit_kernel, seen_term, start_mean, unseen_term, whole_term
+from ..gaussian.likelihood import Sampler, fit_kernel, seen_term, start_mean, whole_term
 from ..gaussian.prior import Prior
 from ..gaussian.process import Process
 from ..gaussian.variogram import Variogram
@@ -198,11 +198,8 @@ def _gradient_fit(knop: Knop, tasks: Tasks) -> None:
         return Fold(Statistics(*(torch.cat(t)[order] for t in zip(*parts, strict=True))), a)
 
     parts = knop.kernel, knop.climatology, (sample := Sampler(record, knop.climatology.eofs.shape[-1]))
-    terms = [] if knop.folds else [whole_term(*parts)]
-    if knop.folds and (knop.timed or not network):
-        terms.append(seen_term(*parts, seen))
-    if knop.folds and knop.stationary:
-        terms.append(unseen_term(*parts))
+    terms = [seen_term(*parts, seen)] if knop.folds and (knop.timed or not network) else []
+    terms += [whole_term(*parts)] if knop.stationary else []
     weights = [free[name] for name in (AFTER_A_NETWORK if network else free)]
     fit_kernel(knop.kernel, weights, terms, sample, knop.config.local_steps)
 

@@ -135,7 +135,7 @@ def try_step(step: Step, linear: Linear, tasks: Tasks, val: Tasks, budget: tuple
     "Train it in place."
     known, firsts, held = torch.cat([tasks.known, val.known]), pairs(tasks), len(tasks) + pairs(val)[:MOST_ERRORS]
     source = tasks.grid.nearest_seen(seen_places(tasks.known))
-    frames = completed(torch.cat([tasks.u, val.u])[..., 0], known)[:, source]
+    frames = completed(torch.cat([tasks.u, val.u])[..., 0], known, tasks.grid.variables)[:, source]
     cycles = linear(Question.of(val, val.known & False)).posterior.prior.harmonics(
         torch.cat([cast(Tensor, part.times) for part in (tasks, val)])
     )
