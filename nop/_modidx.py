@@ -836,6 +836,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'nop/gaussian/process.py'),
                                       'nop.gaussian.process.Stations.snapped': ( 'gaussian/process.html#stations.snapped',
                                                                                  'nop/gaussian/process.py'),
+                                      'nop.gaussian.process._at_stations': ( 'gaussian/process.html#_at_stations',
+                                                                             'nop/gaussian/process.py'),
                                       'nop.gaussian.process._terms': ('gaussian/process.html#_terms', 'nop/gaussian/process.py'),
                                       'nop.gaussian.process.interpolated': ( 'gaussian/process.html#interpolated',
                                                                              'nop/gaussian/process.py'),

@@ -112,7 +112,7 @@ def _marginals(covariance: Covariance, readings: Readings, known: Statistics | N
         blocks[LASTING], lasting = covariance.view(
             LASTING, readings, logs[..., 1, :] + pad(more, (len(covariance.terms) + 1 + OWN, -1 - OWN))
         )
-        nugget, new = nugget + own + lasting, own > 0
+        nugget = nugget + own + lasting
     position, features = (
         torch.cat([kernel.space.base.embed(readings.place), readings.inputs], -1),
         torch.cat(blocks, -1),
