@@ -35,7 +35,7 @@ class Variant(NamedTuple):
         return self.family == "residual" or not self.uses_sensors
 
 # %% ../../nbs/models/01_config.ipynb #81657720
-FAMILY_VERSIONS = {"process": 1, "deeponet": 1, "kriging": 3, "residual": 2}
+FAMILY_VERSIONS = {"process": 1, "deeponet": 1, "kriging": 4, "residual": 2}
 NETWORKS = {
     "fno": Variant("process", "none"),
     "dnop": Variant("process", "setconv"),
