@@ -297,7 +297,7 @@ SETS |= {
 }
 
 # %% ../../../nbs/paper/real/08_sets.ipynb #65cb9134
-_CHAOS = partial(RealSet, units="", files=(), peers=("knop-linear", "shred", "true-filter"), study="chaos")
+_CHAOS = partial(RealSet, units="", files=(), peers=("knop-linear", "shred", "true-filter"), study="chaos", version=2)
 SETS |= {
     "kuramoto": _CHAOS(
         "Kuramoto–Sivashinsky",
