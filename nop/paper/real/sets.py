@@ -308,7 +308,7 @@ SETS |= {
     "kolmogorov": _CHAOS(
         "Kolmogorov flow",
         cases=partial(chaotic, KOLMOGOROV, (8, 16, 64), forecast=False),
-        about="its vorticity at 32² points, with two networks of each size, and four cold starts, one in a burst",
+        about="its vorticity at 32² points, with two networks of each size, and four cold starts",
         seeds=2,
     ),
 }

@@ -149,7 +149,7 @@ def _notes(results: Results, study: str) -> list[str]:
         *_heavy_notes(results),
         *_extreme_notes(results),
         "Core-seconds count the first seed's fitting and predicting, in all of a set's folds and rows, beside another "
-        "job. The records name their processors, whose speeds differ by up to a factor of three.",
+        "job. Processors differ by up to a factor of three, and a peer may have had a slower one than KNOP.",
         *(f"{filler.title}: {filler.setup}." for filler in methods),
         *(f"{SETS[key].title} ({key}): {SETS[key].about}." for key in profile_sets(results.profile, study)),
     ]
