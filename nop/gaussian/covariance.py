@@ -82,9 +82,7 @@ def _mean(slopes: Float[Tensor, "*n 1+inputs"], readings: Readings, known: Stati
     return usual + pad(level, (0, usual.shape[-1] - 1))
 
 # %% ../../nbs/gaussian/07_covariance.ipynb #e8a8828c
-DRIFT = (
-    0.05  # of the typical spread: with times, the least nugget, since a place that never moved, such as ice, may yet
-)
+DRIFT = 0.05  # of the typical spread: a series' least nugget, since a place that never moved, such as ice, may yet
 
 
 def _marginals(covariance: Covariance, readings: Readings, known: Statistics | None, left: Tensor | None) -> Marginals:

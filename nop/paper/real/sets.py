@@ -260,7 +260,7 @@ def _diffusion(metric: str, first: str, second: str) -> tuple[Published, ...]:
 
 
 _RIVALS = ("knop-linear", "bare-network")
-_INVERSE = partial(RealSet, units="", files=(), study="inverse")
+_INVERSE = partial(RealSet, units="", files=(), study="inverse", seeds=1)
 SETS |= {
     "darcy_inverse": _INVERSE(
         "Darcy, inverse",
@@ -284,7 +284,6 @@ SETS |= {
         about="from the materials to the pressure",
         peers=("knop-linear",),
         published=_diffusion("draw_l2", "6.07", "2.49"),
-        seeds=1,
     ),
     "poisson_forward": _INVERSE(
         "Poisson, forward",
@@ -292,7 +291,6 @@ SETS |= {
         about="from the source to the solution",
         peers=("knop-linear", "exact"),
         published=_diffusion("draw_l2", "4.88", "1.99"),
-        seeds=1,
     ),
 }
 
