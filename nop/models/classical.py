@@ -76,9 +76,8 @@ class Classical(GaussianMethod):
         raise NotImplementedError
 
     def absorb(self, tasks: Tasks) -> None:
-        self.climate = statistics(
-            self.grid, completed(tasks.u[..., 0], tasks.known, tasks.grid.variables), tasks.known, self.config.rank
-        )
+        u = completed(tasks.u[..., 0], tasks.known, self.grid.variables)
+        self.climate = statistics(self.grid, u, tasks.known, self.config.rank)
 
     def before_training(self, tasks: Tasks, val: Tasks) -> tuple[Tasks, Tasks]:
         self.absorb(tasks)
