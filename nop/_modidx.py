@@ -1094,6 +1094,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'nop.models.classical.OrdinaryKriging.starts': ( 'models/classical.html#ordinarykriging.starts',
                                                                                        'nop/models/classical.py'),
                                       'nop.models.classical._best': ('models/classical.html#_best', 'nop/models/classical.py'),
+                                      'nop.models.classical._climate': ('models/classical.html#_climate', 'nop/models/classical.py'),
                                       'nop.models.classical._row': ('models/classical.html#_row', 'nop/models/classical.py'),
                                       'nop.models.classical._tuning': ('models/classical.html#_tuning', 'nop/models/classical.py'),
                                       'nop.models.classical.by_count': ('models/classical.html#by_count', 'nop/models/classical.py'),

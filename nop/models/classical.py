@@ -58,6 +58,10 @@ def by_count(forward: Callable[..., Output], grid: Space, a: Tensor, context: Co
         mean[:, own], std[:, own] = found.mean, cast(Tensor, found.std)
     return Output(mean, std)
 
+# %% ../../nbs/models/05_classical.ipynb #c65b3c7c
+def _climate(grid: Space, tasks: Tasks, rank: int) -> Float[Tensor, "points channels"]:
+    return statistics(grid, completed(tasks.u[..., 0], tasks.known, grid.variables), tasks.known, rank)
+
 # %% ../../nbs/models/05_classical.ipynb #fdbaa30f
 class Classical(GaussianMethod):
     climate: Float[Tensor, "points channels"]
@@ -76,8 +80,7 @@ class Classical(GaussianMethod):
         raise NotImplementedError
 
     def absorb(self, tasks: Tasks) -> None:
-        u = completed(tasks.u[..., 0], tasks.known, self.grid.variables)
-        self.climate = statistics(self.grid, u, tasks.known, self.config.rank)
+        self.climate = _climate(self.grid, tasks, self.config.rank)
 
     def before_training(self, tasks: Tasks, val: Tasks) -> tuple[Tasks, Tasks]:
         self.absorb(tasks)
