@@ -89,15 +89,14 @@ def _descend(
     checkpoint: Path | None,
     key: str,
     progress: bool,
-    halfway: dict[str, torch.Tensor] | None,
 ) -> list[dict[str, float]]:
     optimiser, name, criterion = make_optimiser(method, config), method.config.model, f"val_{method.criterion}"
-    history, best, halfway = [], {}, {} if halfway is None else halfway
+    history: list[dict[str, float]] = []
+    best: dict[str, torch.Tensor] = {}
     if checkpoint and (state := _read_checkpoint(checkpoint)) and state.get("key", "") == key:
         method.load_state_dict(state["network"])
         optimiser.load_state_dict(state["optimiser"])
         history, best = state["history"], state["best"]
-        halfway |= state.get("halfway", {})
     epochs = range(len(history), config.epochs)
     for epoch in (bar := tqdm(epochs, name, config.epochs, initial=len(history), unit="epoch", disable=not progress)):
         wall, cpu = time.perf_counter(), time.process_time()
@@ -109,14 +108,12 @@ def _descend(
             )
         if all(row[criterion] < earlier[criterion] for earlier in history):
             best = {name: tensor.clone() for name, tensor in method.state_dict().items()}
-        if epoch < config.epochs / 2:
-            halfway |= best
         history.append(row | {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu})
         bar.set_postfix(val_rmse=row["val_rmse"], refresh=False)
         if checkpoint:
             state = {"network": method.state_dict(), "optimiser": optimiser.state_dict(), "key": key}
             with replacing(checkpoint) as temporary:
-                torch.save(state | {"history": history, "best": best, "halfway": halfway}, temporary)
+                torch.save(state | {"history": history, "best": best}, temporary)
     method.load_state_dict(best)
     return history
 
@@ -131,19 +128,17 @@ def train(
     checkpoint: Path | None = None,
     key: str = "",
     progress: bool = True,
-    halfway: dict[str, torch.Tensor] | None = None,
     device: torch.device | None = None,
 ) -> list[dict[str, float]]:
     """Train in place and end on the best epoch's weights. Returns each epoch's loss, validation scores and times.
 
-    `halfway` is filled with the best weights of the first half of the epochs. The networks that the method may do
-    without train on `device`, if that is not the tasks' own.
+    The networks that the method may do without train on `device`, if that is not the tasks' own.
     """
     with torch.random.fork_rng(devices=[]):  # what a method draws for itself comes from the seed too
         torch.default_generator.manual_seed(seed)
         prepared, history = method.before_training(tasks, val), []
         if any(weight.requires_grad for weight in method.parameters()):
-            history = _descend(method, *prepared, config, seed, checkpoint, key, progress, halfway)
+            history = _descend(method, *prepared, config, seed, checkpoint, key, progress)
         method.eval().after_training(tasks, val, config.n_sensors, progress)
         method.verdicts = method.try_networks(tasks, val, config, device or tasks.u.device, progress)
     return history

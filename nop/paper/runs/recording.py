@@ -32,7 +32,7 @@ from ..real.cases import Trial
 from ..real.fillers import FILLERS, Guesses
 from ..real.pooled import Guess, pooled_scores
 from ..real.sets import SETS
-from .benchmarks import SOURCES, UNPUBLISHED, Benchmark, mesh_of
+from .benchmarks import SOURCES, Benchmark, mesh_of
 from .convcnp import PeerConfig, build_peer
 from .machine import describe, tune_process
 from .real_run import RealRun
@@ -78,8 +78,8 @@ def _rounded(value: float) -> float:
 Trials = dict[str, dict[str, torch.Tensor]]  # by scenario and metric, a value for each task
 
 
-def _means(trials: Trials, prefix: str = "") -> dict[str, dict[str, float]]:
-    return {prefix + name: {k: _rounded(v) for k, v in means(found).items()} for name, found in trials.items()}
+def _means(trials: Trials) -> dict[str, dict[str, float]]:
+    return {name: {k: _rounded(v) for k, v in means(found).items()} for name, found in trials.items()}
 
 
 def _kept(trials: Trials) -> dict[str, Array]:
@@ -112,18 +112,16 @@ def execute(run: Run, device: str = "auto", progress: bool = True, weights: Path
     tasks, val, test = (Tasks.of(split, frame).to(where) for split in (data.train, data.val, data.test))
     tasks = with_images(tasks) if SOURCES[run.benchmark].symmetric else tasks
     fine = Tasks.of(data.fine, frame).to(where) if any(case.fine for case in cases.values()) else test
-    network, history, halfway = None, [], dict[str, torch.Tensor]()
+    network = None
+    history = []
     if run.variant:
-        network, checkpoint = _network(run, tasks).to(where), checkpoint_path(run)
-        options: dict[str, Any] = {"checkpoint": checkpoint, "progress": progress, "halfway": halfway}
-        history = train(network, tasks, val, run.train_config, seed=run.seed, **options)
+        network = _network(run, tasks).to(where)
+        checkpoint = checkpoint_path(run)
+        history = train(network, tasks, val, run.train_config, seed=run.seed, checkpoint=checkpoint, progress=progress)
 
     def trained(case: Scenario) -> Predictor:
         assert network is not None
         return predictor(network, case.latent)
-
-    def tried() -> Trials:
-        return {name: trial(method(case), network, fine if case.fine else test, case) for name, case in cases.items()}
 
     wall, cpu = time.perf_counter(), time.process_time()
 
@@ -131,17 +129,15 @@ def execute(run: Run, device: str = "auto", progress: bool = True, weights: Path
         return lambda episode: Output(tasks.u.mean(0).expand_as(episode.u)[None])
 
     method = trained if run.variant else training_mean if run.model == "mean" else reference(run, tasks, val)
-    scores, shown = _means(trials := tried()), example_episode(test, cases["test"])
+    trials = {name: trial(method(case), network, fine if case.fine else test, case) for name, case in cases.items()}
+    scores = _means(trials)
+    shown = example_episode(test, cases["test"])
     if weights and network is not None and not run.optional:
         as_model(run, network, frame).save(weights)
     arrays = example(method(cases["test"]), shown, data, frame)
-    if run.probes and network is not None:
-        if run.model_config.has_attention and cases["test"].budget[1] > 1:
-            entropy, arrays["attention"] = attention_probe(network, scenario_episodes(test, cases["test"]), shown)
-            scores["test"]["attention_entropy"] = _rounded(entropy)
-        if run.benchmark not in UNPUBLISHED and not run.control:
-            network.load_state_dict(halfway)
-            scores |= _means(tried(), "half ")
+    if run.probes and run.model_config.has_attention and cases["test"].budget[1] > 1:
+        entropy, arrays["attention"] = attention_probe(network, scenario_episodes(test, cases["test"]), shown)
+        scores["test"]["attention_entropy"] = _rounded(entropy)
     curves = {name: [_rounded(row[name]) for row in history] for name in (history[0] if history else ())}
     return Record(
         *(run.key, run.profile, run.benchmark, run.id, run.seed, run.config, scores, curves),

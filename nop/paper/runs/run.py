@@ -166,7 +166,7 @@ class Run:
 
     @property
     def probes(self) -> bool:
-        "Whether its record holds the diagnostics of the study `choices`, and the scores at half the training."
+        "Whether its record holds the diagnostics of the study `choices`."
         return self.settings.get("probes", False)
 
     @property
