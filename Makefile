@@ -2,8 +2,10 @@
 
 PYTHON ?= python3
 VENV = .venv
-# It made the records. It has no wheel for macOS 13 or CentOS 7, where 2.6.0 has. Intel Macs have none after 2.2.2.
-TORCH = 2.13.0
+# An environment keeps the torch that it has, until TORCH= names another. A new one gets the version that made the
+# records. That has no wheel for macOS 13 or CentOS 7, where 2.6.0 has. Intel Macs have none after 2.2.2.
+INSTALLED_TORCH := $(patsubst torch-%.dist-info,%,$(notdir $(wildcard $(VENV)/lib/*/site-packages/torch-*.dist-info)))
+TORCH = $(or $(INSTALLED_TORCH),2.13.0)
 BIN = $(abspath $(VENV))/bin
 
 OPTIONS = PROFILE SEEDS ONLY JOBS FRESH SCHEDULER
@@ -19,7 +21,7 @@ NOP_PAPER = "$(BIN)/nop" paper $${PROFILE:+--profile="$$PROFILE"} $${SEEDS:+--se
 	$${JOBS:+--jobs="$$JOBS"} $${SCHEDULER:+--scheduler="$$SCHEDULER"} $(if $(filter 1,$(FRESH)),--fresh)
 PAPER_EXTRA = $(VENV)/.has-$(if $(SCHEDULER),dask,paper)
 
-.PHONY: help paper verify pdf test bench lab export pictures docs
+.PHONY: help paper verify pdf test bench lab export pictures docs another-torch
 
 help: ## list the targets and their options
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/\1:\2/p' Makefile | awk -F: '{printf "make %-10s%s\n", $$1, $$2}'
@@ -78,12 +80,13 @@ docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
 # One stamp for each extra. torch goes first and pinned, since it is the version that made the records.
 # The lock makes a second `make` wait, and not install into the same environment at once.
 LOCKED = $(PYTHON) -c 'import fcntl, os, sys; lock = open("build/install.lock", "w"); fcntl.flock(lock, fcntl.LOCK_EX); sys.exit(os.system(sys.argv[1]) != 0)'
+INSTALL = "$(BIN)/pip" install --quiet --disable-pip-version-check
 
-$(VENV)/.has-%: pyproject.toml
+$(VENV)/.has-%: pyproject.toml $(if $(filter $(TORCH) $(TORCH)+%,$(INSTALLED_TORCH)),,another-torch)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later. Name one with PYTHON=")'
 	@echo "Installing the $* extra into $(VENV)" && mkdir -p build
-	@$(LOCKED) '{ test -x "$(BIN)/pip" || $(PYTHON) -m venv "$(VENV)"; } && export PIP_DISABLE_PIP_VERSION_CHECK=1 \
-		&& "$(BIN)/pip" install --quiet "torch==$$TORCH" \
-		|| { echo "No torch $$TORCH for this system (macOS 13 and CentOS 7: use TORCH=2.6.0). pip has no torch new enough for an Intel Mac: see the manual on reproducing." >&2; exit 1; } \
-		&& "$(BIN)/pip" install --quiet --editable ".[$*]"'
+	@$(LOCKED) 'test -x "$(BIN)/pip" || $(PYTHON) -m venv "$(VENV)"'
+	@$(LOCKED) '$(INSTALL) "torch==$$TORCH"' || { echo "pip could not install torch $$TORCH: its reason is above. If it found \
+	no such version for this system, use TORCH=2.6.0 on macOS 13 or CentOS 7. For an Intel Mac, see the manual on reproducing." >&2; exit 1; }
+	@$(LOCKED) '$(INSTALL) --editable ".[$*]"'
 	@touch "$@"

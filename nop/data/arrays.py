@@ -24,6 +24,8 @@ def as_array(value: Any, what: str) -> Array:
         value = value.detach().cpu()
         value = (value.float() if str(value.dtype) == "torch.bfloat16" else value).numpy()
     array: Array = np.ma.asarray(value.values if isinstance(value, xr.DataArray) else value)
+    if array.dtype.kind == "c" or array.dtype.names in (("r", "i"), ("real", "imag")):  # as NetCDF and MATLAB store it
+        raise ValueError(f"{what} is complex. Give its real and its imaginary part as two variables of real numbers.")
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{what} must hold real numbers, but its type is {array.dtype}.")
     array = np.ma.filled(array.astype(np.result_type(array.dtype, np.float32), copy=False), np.nan)

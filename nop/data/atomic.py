@@ -17,6 +17,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 # %% ../../nbs/data/01_atomic.ipynb #ee277a67
 _HOST, DAY = f"{zlib.crc32(platform.node().encode()) % 2**16:04x}", 86_400
 
@@ -34,17 +36,10 @@ def _sweep(folder: Path) -> None:
     for path in folder.glob(".*.tmp"):
         if found := re.search(r"\.([0-9a-f]{4})-(\d+)-[0-9a-f]{4}\.tmp$", path.name):
             with suppress(OSError):
-                if time.time() - path.stat().st_mtime > DAY or (found[1] == _HOST and _ended(int(found[2]))):
+                if time.time() - path.stat().st_mtime > DAY or (
+                    found[1] == _HOST and not psutil.pid_exists(int(found[2]))
+                ):
                     _remove(path)
-
-
-def _ended(pid: int) -> bool:
-    try:
-        if os.name == "posix":  # Windows has no such signal, and does not remove a file that is open
-            os.kill(pid, 0)
-    except ProcessLookupError:
-        return True
-    return os.name != "posix" and pid != os.getpid()
 
 
 @contextmanager

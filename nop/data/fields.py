@@ -19,7 +19,7 @@ import xarray as xr
 from .arrays import as_array, check_not_direction, is_large, measured
 from .conventions import interpreted, with_valid_time
 from .coordinates import NOTES, point_coords, with_degrees
-from .doubts import tells_time
+from .doubts import refusing_u, tells_time
 from .inputs import aligned, as_input, at_times, by_label, coded, is_gridded, sampled
 from .io.meshes import FACES
 from .io.stations import as_table, station_variables
@@ -148,6 +148,7 @@ class Fields:
     _notes: Sequence[str] = ()  # what was chosen in reading them
     _parts: Sequence["Fields"] = ()  # of several variables
 
+    @refusing_u("Read the whole table, and then take the variable, as in nop.Fields(table)[{name}].")
     def __init__(
         self,
         u: Any,

@@ -18,7 +18,7 @@ import pandas as pd
 import xarray as xr
 
 from .arrays import as_array, measured
-from .doubts import warn_of_dates, warn_of_repeats
+from .doubts import refusing_u, warn_of_dates, warn_of_repeats
 from .earth import is_projected
 from .inputs import as_text, by_label, coded, is_gridded, sampled
 from .io.delimited import read_table
@@ -163,6 +163,7 @@ class Sensors:
         self._table, self.a, self._given, self._named = pd.DataFrame(), {}, {}, {}
 
     @staticmethod
+    @refusing_u("Write column={name}.")
     def from_csv(
         path: str | Path, *, column: str | None = None, noise: Any = None, time: Any = None, like: Any = None
     ) -> "Sensors":
@@ -178,6 +179,7 @@ class Sensors:
         return SensorFile(read_table(Path(path)), column, noise, time).like(like)
 
     @staticmethod
+    @refusing_u("Write column={name}.")
     def from_frame(
         table: pd.DataFrame, *, column: str | None = None, noise: Any = None, time: Any = None, like: Any = None
     ) -> "Sensors":
@@ -228,6 +230,13 @@ class Sensors:
         order = np.argsort(self._when, kind="stable")
         parts = np.split(order, np.searchsorted(self._when[order], np.arange(1, len(self.times))))
         return [(time, self._take(part)) for time, part in zip(self.times, parts, strict=True)]
+
+    def _distinct(self) -> "Sensors":
+        "Matched sensors without the rows that only repeat another, since those would count as fresh evidence."
+        columns = [*self.x.T, self.u, self._when, self.noise, self._names, *self.a.values()]
+        rows = pd.DataFrame({k: column for k, column in enumerate(columns) if column is not None})
+        repeated = rows.duplicated().to_numpy()
+        return self._take(np.flatnonzero(~repeated), timed=True) if repeated.any() else self
 
     def _take(self, index: Array, timed: bool = False) -> "Sensors":
         part = copy.copy(self)
@@ -394,13 +403,14 @@ def _read_sensors(
 
 # %% ../../nbs/data/04_sensors.ipynb #b62b6c2a
 def read_places(
-    path: str | Path, axes: Sequence[Axis], inputs: Mapping[str, str] = {}
+    path: str | Path, axes: Sequence[Axis], inputs: Mapping[str, str] = {}, anywhere: bool = False
 ) -> tuple[Array, Array, dict[str, Array]]:
     "The `(n, d)` positions in a table, their row numbers, and by heading their labels and any of these `inputs`."
     where, every = _position_columns(table := read_table(Path(path)), axes), np.ones(len(table.rows), bool)
     table.filled(columns := list(where.values()))
     x, headings = np.stack([numbers(table, i) for i in columns], -1), [(k, table.units[i]) for k, i in where.items()]
-    unit_positions(axes, x := on_axes(x, headings, axes, table.file, table.rows.tolist()), table.rows.tolist())
+    x = on_axes(x, headings, axes, table.file, table.rows.tolist())
+    unit_positions(axes, x, table.rows.tolist(), anywhere)  # names a row that is outside
     own = {name: i for name in inputs if (i := table.find(name)) is not None}
     found = {
         name or "name": table.cells[i].fillna("").to_numpy(str)

@@ -31,18 +31,33 @@ LIKE_A_DATE = (
 )
 
 
-def _year_first(cells: pd.Series, hint: str, refuse: Refuse) -> pd.Series:
-    first, mark, second, year = (column for _, column in cells.str.extract(_DAY_AND_MONTH).items())
-    if not (found := year.notna()).any():
-        return cells
-    one, two = first.astype(float), second.astype(float)
-    orders = {"d": (one > 12).any(), "m": (two > 12).any()}
-    order = hint[:1].lower() if re.match(r"(?i)(dd?.mm?|mm?.dd?).[yj]", hint) else max(orders, key=lambda k: orders[k])
-    if not (any(orders.values()) or order == hint[:1].lower() or (mark[found] == ".").all()):
+def _order(parts: pd.DataFrame, hint: str, refuse: Refuse) -> str:
+    "What comes first in a column's dates: 'd' for the day, 'm' for the month, or 'y' for the year."
+    if re.match(r"(?i)(dd?.mm?|mm?.dd?).[yj]|yy.mm.dd", hint):
+        return hint[0].lower()
+    found = parts[0].notna()
+    one, two, three = (parts[column].astype(float) for column in (0, 2, 3))
+    year_fits_first = (parts[0].str.len() == 2) & two.between(1, 12) & three.between(1, 31)
+    if year_fits_first[found].all():
+        if (one[found] > 31).any() or (one[found] == 0).any():
+            return "y"
+        cause = "whose year could be first or last. Write it with four digits, or head the column 'date (yy-mm-dd)'"
+        refuse((found & (one != three)).to_numpy(), f"{cause} or 'date (dd-mm-yy)'")
+    if (one > 12).any() or (two > 12).any():
+        return "d" if (one > 12).any() else "m"
+    if not (parts[1][found] == ".").all():
         cause = "whose day and month could be swapped. Write the year first, or head the column 'date (dd/mm/yyyy)'"
         refuse((found & (one != two)).to_numpy(), cause)
+    return "d"
+
+
+def _year_first(cells: pd.Series, hint: str, refuse: Refuse) -> pd.Series:
+    parts = cells.str.extract(_DAY_AND_MONTH)
+    if not (found := parts[0].notna()).any():
+        return cells
+    columns = {"d": (3, 2, 0), "m": (3, 0, 2), "y": (0, 2, 3)}[_order(parts, hint, refuse)]
+    year, month, day = (parts[column] for column in columns)
     year = year.where(year.str.len() != 2, np.where(year.astype(float) < 69, "20", "19") + year)
-    day, month = (first, second) if order == "d" else (second, first)
     return cells.mask(found, year + "-" + month + "-" + day + cells.str.replace(_DAY_AND_MONTH, "", regex=True))
 
 # %% ../../nbs/data/02_times.ipynb #4607d8ad

@@ -9,7 +9,6 @@ __all__ = ['heading_units', 'split_units', 'is_unit', 'convertible', 'convert', 
 import itertools
 import re
 import unicodedata
-import warnings
 from functools import cache
 from typing import Any
 
@@ -37,7 +36,7 @@ _SPELLINGS = {
     rf"(?:{_DEGREES}|o)?[ _]?(?:c|celsius|centigrade)": "degC",
     rf"(?:{_DEGREES}|o)?[ _]?(?:f|fahrenheit)": "degF",
     rf"(?:{_DEGREES}|o)?[ _]?(?:k|kelvins?)": "kelvin",
-    rf"{_DEGREES}(?:[ _]?(?:n|north|e|east|t|true))?|dd|wgs ?84": "degree",
+    rf"{_DEGREES}(?:[ _]?(?:n|north|e|east|t|true))?|dd|decimal|wgs ?84|nad ?83|etrs ?89": "degree",
     rf"{_DEGREES}[ _]?(?:w|west|s|south)": "degree_backwards",
     "mb|mbar": "millibar",
     "hpa": "hPa",
@@ -68,6 +67,7 @@ def _parse(units: str) -> tuple[float, Any] | None:
     text = unicodedata.normalize("NFKC", units).replace("−", "-").strip()
     text = re.sub(r"^in (?=[^\W\d]+$|°)", "", re.sub(r"^[(\[]([^()]*)[)\]]$", r"\1", text))
     text = re.sub(r"(?i)^M(?=m\b|g ?/ ?(l|kg)$)", "m", text)  # nobody means megametres
+    text = re.sub(r"(?i)(?<=\w) (of water( equivalent)?|water equivalent|w\.?e\.?)$", "", text)
     factor = re.match(_FACTOR, text)
     text = text[factor.end() :] if factor else text
     text = next((name for pattern, name in _SPELLINGS.items() if re.fullmatch(pattern, text, re.I)), text)
@@ -119,13 +119,12 @@ def convert(values: Array, source: str, target: str, what: str, *, difference: b
     if not source or not target or source == target:
         return values
     if (pair := _pair(source, target)) is None:
-        clash = f"{what}: '{source}' cannot be converted to the model's '{target}'."
         if source.casefold() == target.casefold():
             return values
-        if is_unit(source) and is_unit(target):
-            raise ValueError(f"{clash} Give the values in '{target}', and label them so.")
-        warnings.warn(f"{clash} The values are taken to be in '{target}': check that they are.", stacklevel=2)
-        return values
+        raise ValueError(
+            f"{what}: '{source}' cannot be converted to the model's '{target}'. "
+            f"Give the values in '{target}', and label them so."
+        )
     have, want = pair
     if have == want:
         return values

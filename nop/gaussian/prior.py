@@ -76,8 +76,8 @@ class Learned(nn.Module):
 
     def _load_from_state_dict(self, state_dict: dict[str, Tensor], prefix: str, *others: Any, **options: Any) -> None:
         for name, buffer in self.named_buffers(recurse=False):
-            stored = state_dict.setdefault(prefix + name, buffer)  # a file may be older than the buffer
-            setattr(self, name, buffer.new_empty(stored.shape))
+            if prefix + name in state_dict:  # if not, torch says that it is missing
+                setattr(self, name, buffer.new_empty(state_dict[prefix + name].shape))
         super()._load_from_state_dict(state_dict, prefix, *others, **options)
 
 # %% ../../nbs/gaussian/01_prior.ipynb #4aeebf98

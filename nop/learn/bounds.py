@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['LEAST_SHARE', 'LEAST_COUNT', 'LEAD', 'MOST_COUNTED', 'WHOLES', 'NEARLY', 'SAMPLED', 'FEWEST_PLACES', 'RINGS',
-           'BELIEF', 'POWERS', 'GAPS', 'ROUNDING', 'CLEAR_GAIN', 'LEAST_VALUES', 'piles', 'StandIn', 'two_bounds',
-           'with_bounds']
+           'FEW_VALUES', 'MOST_SPLITS', 'BELIEF', 'POWERS', 'GAPS', 'ROUNDING', 'CLEAR_GAIN', 'LEAST_VALUES', 'piles',
+           'StandIn', 'two_bounds', 'with_bounds']
 
 # %% ../../nbs/learn/14_bounds.ipynb #2d775632
 import math
@@ -43,6 +43,7 @@ def piles(u: Array) -> Bounds:
 
 # %% ../../nbs/learn/14_bounds.ipynb #36e1035c
 SAMPLED, FEWEST_PLACES, RINGS = 30_000, 300, (2, 8)
+FEW_VALUES, MOST_SPLITS = 200, 8  # one split of so few would rank the warps by chance
 BELIEF = 5  # values' worth, that a place is like the others
 
 
@@ -56,29 +57,34 @@ class StandIn:
         )
         self.near = Neighbours(space, x)(x, 1 + RINGS[-1])[1][:, 1:].numpy()
         self.known = ~np.isnan(self.u)
-        self.fitting = self.known & (rng.random(self.u.shape) < 0.5)
+        splits = 1 if self.known.sum() >= FEW_VALUES else MOST_SPLITS
+        self.halves = [self.known & (rng.random(self.u.shape) < 0.5) for _ in range(splits)]
 
-    def by_place(self, values: Array) -> Array:
+    @staticmethod
+    def by_place(values: Array, fitting: Array) -> Array:
         "Each place's mean of the values that are fitted on, shrunk towards that of all."
-        total = np.where(self.fitting, values, 0).sum(0) + BELIEF * values[self.fitting].mean()
-        return total / (self.fitting.sum(0) + BELIEF)
+        total = np.where(fitting, values, 0).sum(0) + BELIEF * values[fitting].mean()
+        return total / (fitting.sum(0) + BELIEF)
 
     def crps(self, variable: Variable) -> float:
-        z, scored = variable.modelled(self.u), self.known & ~self.fitting
-        level = self.by_place(z) if len(z) > BELIEF else z[self.fitting].mean()
+        return float(np.mean([self._crps(variable, half) for half in self.halves]))
+
+    def _crps(self, variable: Variable, fitting: Array) -> float:
+        z, scored = variable.modelled(self.u), self.known & ~fitting
+        level = self.by_place(z, fitting) if len(z) > BELIEF else z[fitting].mean()
         anomalies = np.nan_to_num(z - level)
         rings = [
             anomalies[:, near].sum(2) / self.known[:, near].sum(2).clip(1) for near in (self.near[:, :k] for k in RINGS)
         ]
         around = np.stack(rings, -1)
-        mean = level + around @ np.linalg.lstsq(around[self.fitting], anomalies[self.fitting])[0]
-        std = np.broadcast_to(np.sqrt(self.by_place((z - mean) ** 2)) + 1e-30, z.shape)
+        mean = level + around @ np.linalg.lstsq(around[fitting], anomalies[fitting])[0]
+        std = np.broadcast_to(np.sqrt(self.by_place((z - mean) ** 2, fitting)) + 1e-30, z.shape)
         return float(point_scores(variable, mean[scored], std[scored], self.u[scored])["crps"].mean())
 
 # %% ../../nbs/learn/14_bounds.ipynb #068064ee
 POWERS, GAPS = (1, 1 / 2, 1 / 3, 1 / 4), (0, 0.5)  # the gaps in standard deviations of z
 ROUNDING = 1e-3  # of the largest value: packing can leave a zero this far below
-CLEAR_GAIN, LEAST_VALUES = 0.02, 200
+CLEAR_GAIN, LEAST_VALUES = 0.02, 20
 
 
 def _declared(bounds: Any, name: str, u: Array) -> Bounds:

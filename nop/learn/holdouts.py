@@ -43,7 +43,8 @@ def hold_out(space: Space, known: Bool[Tensor, "tasks points"], inside: Bool[Ten
     lots = torch.rand(len(known), BLOCKS**dim, generator=generator)[:, blocks] + 1e-3 * torch.rand(
         len(x), generator=generator
     )
-    return held & (lots <= lots[held].sort().values[: max(1, min(MOST_HELD, int(MOST_SHARE * count)))][-1])
+    last_lot = lots[held].sort().values[: max(1, min(MOST_HELD, int(MOST_SHARE * count)))][-1]
+    return known & space.with_twins(held & (lots <= last_lot))
 
 # %% ../../nbs/learn/09_holdouts.ipynb #5ee4d58d
 ENOUGH_HELD, MOST_ROUNDS = 1500, 10  # values, and rounds
@@ -65,6 +66,7 @@ def held_out_places(
         return
     tasks, places = tasks.thinned(MOST_STATIONS), len(tasks.grid.base.points())
     fold = torch.randperm(places, generator=torch.Generator().manual_seed(seed)) % MOST_ROUNDS
+    fold = fold[tasks.grid.base.first_twins()]
     apart = (fold + 2 * torch.arange(tasks.grid.variables)[:, None]) % MOST_ROUNDS  # other variables may still be read
     fold = apart.where(fold % 2 == 1, fold).flatten()
     length = min(len(tasks), max(1, MOST_READ * len(tasks) // int(tasks.known.sum())))
@@ -87,7 +89,7 @@ def fixed_network(
     cells, mask = draw_sensors(x, some.readable.any(0).cpu()[None], (count, count), layout, generator)
     read = torch.zeros(len(x), dtype=torch.bool).index_fill_(0, cells[mask], True)
     lots = torch.rand(len(x), generator=generator) + read + ~some.known.any(0).cpu()
-    asked = (lots <= lots.kthvalue(min(targets, len(x))).values) & ~read
+    asked = (lots <= lots.kthvalue(min(targets, len(x))).values) & ~tasks.grid.with_twins(read)
     return some, some.known & read.to(some.u.device), some.known & asked.to(some.u.device)
 
 

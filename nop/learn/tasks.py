@@ -92,9 +92,11 @@ class Frame:
     def chart(self) -> Chart | None:
         return chart_of(self.axes) if self.spherical else None
 
-    def unit(self, positions: Array, rows: Sequence[Any] | None = None) -> Float[Tensor, "n dim"]:
-        "The user's positions in the unit box. One outside the domain is an error."
-        return torch.from_numpy(unit_positions(self.axes, positions, rows))
+    def unit(
+        self, positions: Array, rows: Sequence[Any] | None = None, anywhere: bool = False
+    ) -> Float[Tensor, "n dim"]:
+        "The user's positions in the unit box. One outside the domain is an error, as in `unit_positions`."
+        return torch.from_numpy(unit_positions(self.axes, positions, rows, anywhere))
 
     def is_own(self, axes: Sequence[Axis]) -> bool:
         "Whether these are the training fields' places, in their order."
@@ -207,6 +209,18 @@ class Tasks:
         kept = cells[torch.randperm(len(cells), generator=torch.Generator().manual_seed(0))[:most]]
         return replace(self, known=self.known & torch.zeros_like(self.known[0]).index_fill_(0, kept, True))
 
+    def without_copies(self) -> "Tasks":
+        "A point that repeats its twin in every task tells nothing new, so its values count as unknown."
+        first = self.grid.first_twins()
+        [later] = (first != torch.arange(len(first))).nonzero().T
+        copied = torch.ones_like(later, dtype=torch.bool)
+        for values in (self.u, self.a.nan_to_num(), self.known[..., None]):
+            copied &= (values[:, later] == values[:, first[later]]).all(2).all(0)
+        if not copied.any():
+            return self
+        copies = later[copied]
+        return replace(self, u=self.u.index_fill(1, copies, 0), known=self.known.index_fill(1, copies, False))
+
     @property
     def readable(self) -> Bool[Tensor, "tasks points"]:
         "Where a sensor may be put."
@@ -231,7 +245,8 @@ class Tasks:
         a, u, known = self.a[rows].nan_to_num(), self.u[rows], self.known[rows]
         readings = (t.take_along_dim(sensors.cells[..., None], 1) for t in (a, u))
         context = Context(self.grid.points(u.device)[sensors.cells], next(readings), next(readings), sensors.mask)
-        return Episode(self.grid, a, context, u, known, target_mask(known, sensors), rows, sensors.cells)
+        targets = known & ~self.grid.with_twins(known & ~target_mask(known, sensors))
+        return Episode(self.grid, a, context, u, known, targets, rows, sensors.cells)
 
 # %% ../../nbs/learn/01_tasks.ipynb #d848bd04
 def with_images(tasks: Tasks) -> Tasks:

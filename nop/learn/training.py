@@ -7,9 +7,12 @@ __all__ = ['train_epoch', 'validate', 'train']
 
 # %% ../../nbs/learn/12_training.ipynb #9655f107
 import math
+import threading
 import time
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -118,6 +121,17 @@ def _descend(
     return history
 
 # %% ../../nbs/learn/12_training.ipynb #8fcd6829
+_GLOBAL_GENERATOR = threading.RLock()
+
+
+@contextmanager
+def _globally_seeded(seed: int) -> Iterator[None]:
+    "All threads share torch's global generator, so they take turns. The caller's random state comes back after."
+    with _GLOBAL_GENERATOR, torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
 def train(
     method: Method,
     tasks: Tasks,
@@ -134,8 +148,7 @@ def train(
 
     The networks that the method may do without train on `device`, if that is not the tasks' own.
     """
-    with torch.random.fork_rng(devices=[]):  # what a method draws for itself comes from the seed too
-        torch.default_generator.manual_seed(seed)
+    with _globally_seeded(seed) if method.draws_globally else nullcontext():
         prepared, history = method.before_training(tasks, val), []
         if any(weight.requires_grad for weight in method.parameters()):
             history = _descend(method, *prepared, config, seed, checkpoint, key, progress)

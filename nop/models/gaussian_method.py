@@ -71,6 +71,7 @@ class GaussianMethod(Method):
     "KNOP and the classical methods."
 
     any_count = True
+    draws_globally = True
 
     @classmethod
     def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -56,7 +56,9 @@ def for_choosing(val: Tasks) -> Tasks:
 class KnopProcess(GaussianMethod):
     "The Gaussian process: the kernel, the climatology, the calibration, and an operator network if inputs need one."
 
-    criterion, extends = "log_rmse", True
+    criterion = "log_rmse"
+    extends = True
+    finds_events = True
     stacked: Statistics | None = None  # the folds' statistics, while a network trains
     fold: Tensor  # each task's
 
@@ -78,9 +80,10 @@ class KnopProcess(GaussianMethod):
 
     def prior(self, question: Question, fold: Fold | None = None) -> tuple[Prior, Options]:
         "With a `fold`'s statistics, or while a network trains, the readings are taken as they are."
-        history, adaptive = "none" if question.times is None else question.history, not fold and not self.stacked
+        window = 0 if question.times is None else self.config.window
+        adaptive = not fold and not self.stacked
         options = Options(
-            history, self.config.window, self.config.dense_limit, self.calibration, adaptive, self.calibration.ahead
+            question.history, window, self.config.dense_limit, self.calibration, adaptive, self.calibration.ahead
         )
         climatology = without_block(self.climatology, fold) if fold else self.climatology
         seen = None if question.unseen is None else climatology.seen & ~question.unseen

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.overrides import TorchFunctionMode
 
 from ..learn.method import Method
 from .classical import GappyPod, OrdinaryKriging
@@ -40,10 +41,25 @@ def method_class(model: str) -> type[Method]:
     return LatentProcess if variant.has_latent else FAMILIES[variant.family]
 
 # %% ../../nbs/models/15_table.ipynb #256827e8
+class _OwnGenerator(TorchFunctionMode):
+    "Gives this thread's random draws a generator of their own. torch's layers take none, and would share the global."
+
+    DRAWS = ("rand", "randn", "randint", "randperm", "normal_", "uniform_", "kaiming_uniform_", "trunc_normal_")
+
+    def __init__(self, seed: int) -> None:
+        super().__init__()
+        self.generator = torch.Generator().manual_seed(seed)
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        options = dict(kwargs or {})
+        if function.__name__ in self.DRAWS and options.get("generator") is None:
+            options["generator"] = self.generator
+        return function(*args, **options)
+
+
 def seeded(kind: Callable[..., Method], seed: int, *arguments: Any) -> Method:
-    "A new method with its weights from `seed`. The caller's random state is left alone."
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
+    "A new method with its weights from `seed`, whatever other threads draw. The caller's random state is left alone."
+    with _OwnGenerator(seed):
         return kind(*arguments)
 
 

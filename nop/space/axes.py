@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Array', 'MAX_POINTS', 'MAX_TIMES', 'MAX_VALUES', 'MOST_LATITUDE', 'MOST_LONGITUDE', 'CELL_SLACK', 'POINT_CELLS',
-           'OUTSKIRTS', 'CLOSING_GAP', 'plain_name', 'variable_index', 'by_variable', 'Axis', 'is_even', 'make_axis',
-           'point_axis', 'default_coords', 'longitude_order', 'locate', 'unit_positions']
+           'OUTSKIRTS', 'FAR_AWAY', 'CLOSING_GAP', 'plain_name', 'variable_index', 'by_variable', 'Axis', 'is_even',
+           'make_axis', 'point_axis', 'default_coords', 'longitude_order', 'locate', 'unit_positions']
 
 # %% ../../nbs/space/01_axes.ipynb #2a8f50ca
 import math
@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 def plain_name(name: object) -> str:
     "A name as it is compared."
     bare = re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", unicodedata.normalize("NFKC", str(name)).strip())
-    plain = re.sub(r"[\s_.-]+", "_", bare.casefold())
+    plain = re.sub(r"(?:^\W+|[\s_./-])+", "_", bare.casefold())  # what a stored name cannot hold counts as a space
     return {"lat": "latitude", "lon": "longitude", "long": "longitude", "lng": "longitude"}.get(plain, plain)
 
 # %% ../../nbs/space/01_axes.ipynb #6e173f31
@@ -52,6 +52,7 @@ MOST_LONGITUDE = 540  # degrees: a turn and a half; a larger number is no longit
 CELL_SLACK = 0.01  # of a cell: coordinates this close are taken for the same, since files round them
 POINT_CELLS = 32  # scattered points get the margin of a grid with this many cells
 OUTSKIRTS = 0.25  # of their range: how far beyond the outermost ones their domain reaches
+FAR_AWAY = 1e6  # of their range: a position further out is no place that anyone means
 CLOSING_GAP = 45  # degrees: scattered longitudes with no wider gap go all the way round
 
 # %% ../../nbs/space/01_axes.ipynb #2594c443
@@ -202,30 +203,34 @@ def locate(axis: Axis, other: Axis) -> tuple[float, float]:
     return start, step
 
 # %% ../../nbs/space/01_axes.ipynb #d15beec8
-def _limits(axis: Axis) -> Array:
+def _limits(axis: Axis, anywhere: bool = False) -> Array:
     "The ends of the domain along one axis, in unit coordinates."
     if axis.periodic or axis.even:
         return np.array([0, 1])
     if axis.dims:
-        limits = axis.user([-OUTSKIRTS, 1 + OUTSKIRTS])
-        return axis.unit(limits.clip(-90, 90)) if axis.is_latitude else np.array([-OUTSKIRTS, 1 + OUTSKIRTS])
+        reach = FAR_AWAY if anywhere else OUTSKIRTS
+        limits = np.array([-reach, 1 + reach])
+        return axis.unit(axis.user(limits).clip(-90, 90)) if axis.is_latitude else limits
     first, second, *_ = ends = axis.unit(axis.values)
     return np.array([1.5 * first - 0.5 * second, 1.5 * ends[-1] - 0.5 * ends[-2]])
 
 # %% ../../nbs/space/01_axes.ipynb #c73e6bb4
-def unit_positions(axes: Sequence[Axis], x: Array, rows: Sequence[Any] | None = None) -> Array:
-    "Unit coordinates of `(n, d)` positions. A position outside the domain is an error that names its row."
+def unit_positions(axes: Sequence[Axis], x: Array, rows: Sequence[Any] | None = None, anywhere: bool = False) -> Array:
+    """Unit coordinates of `(n, d)` positions. A position outside the domain is an error that names its row.
+
+    With `anywhere`, the domain of scattered points has no edge.
+    """
     if not len(x):
         return np.zeros((0, len(axes)))
     if x.shape[1] != len(axes):
         names = ", ".join(axis.name for axis in axes)
         raise ValueError(f"Positions need one column for each axis ({names}), but they have {x.shape[1]}.")
     unit = np.stack([axis.unit(column) for axis, column in zip(axes, x.T, strict=True)], axis=-1)
-    low, high = np.transpose([_limits(axis) for axis in axes])
+    low, high = np.transpose([_limits(axis, anywhere) for axis in axes])
     outside = np.argwhere(~((low - 1e-6 <= unit) & (unit <= high + 1e-6)))
     if len(outside):
         i, axis = outside[0, 0], axes[outside[0, 1]]
-        low, high = np.sort(axis.user(_limits(axis))).round(9 - int(np.log10(abs(axis.step)))) + 0
+        low, high = np.sort(axis.user(_limits(axis, anywhere))).round(9 - int(np.log10(abs(axis.step)))) + 0
         raise ValueError(
             f"Row {i if rows is None else rows[i]} is outside the domain: "
             f"its {axis.name} is {x[i, outside[0, 1]]:g}, and the domain runs from {low:g} to {high:g}."

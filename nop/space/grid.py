@@ -93,6 +93,14 @@ class Space(Geometry, ABC):
         "Which variable each of these points belongs to."
         return x.new_zeros(x.shape[:-1], dtype=torch.long)
 
+    def first_twins(self) -> Int[Tensor, " points"]:
+        "For each point, the first one at the same place. Points that share a place are *twins*; a grid has none."
+        return torch.arange(math.prod(self.shape))
+
+    def with_twins(self, marked: Bool[Tensor, "*tasks points"]) -> Bool[Tensor, "*tasks points"]:
+        "Some points, and their twins."
+        return marked
+
     def lifted(self, x: Float[Tensor, "n columns"], variable: int | Tensor) -> Float[Tensor, "n columns"]:
         "One variable's points at some places of `base`. Any further columns stay last."
         return x

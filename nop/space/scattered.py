@@ -9,6 +9,7 @@ __all__ = ['SAME_PLACE', 'ON_A_POINT', 'Stencil', 'FINEST_EVEN', 'SPACING_SAMPLE
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+import numpy as np
 import torch
 from jaxtyping import Float, Int
 from scipy.spatial import KDTree
@@ -110,6 +111,23 @@ class Scattered(Space):
 
     def points(self, device: torch.device | None = None) -> Tensor:
         return self.x if device in (None, self.x.device) else _on_device(self, device)
+
+    @cached_property
+    def _twins(self) -> Tensor | None:
+        pairs = self.neighbours.tree.query_pairs(max(ON_A_POINT, SAME_PLACE * self.spacing), output_type="ndarray")
+        first = np.arange(len(self.x))
+        np.minimum.at(first, pairs[:, 1], pairs[:, 0])
+        return torch.from_numpy(first[first]) if len(pairs) else None
+
+    def first_twins(self) -> Tensor:
+        return super().first_twins() if self._twins is None else self._twins
+
+    def with_twins(self, marked: Tensor) -> Tensor:
+        if self._twins is None:
+            return marked
+        first = self._twins.to(marked.device)
+        counts = torch.zeros_like(marked, dtype=torch.int32).index_add_(-1, first, marked.int())
+        return counts[..., first] > 0
 
     def areas(self) -> Tensor:
         if len(self.layout) == self.dim > 1 and min(self.layout) > 1:

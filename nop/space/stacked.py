@@ -52,6 +52,13 @@ class Stacked(Space):
     def points(self, device: torch.device | None = None) -> Tensor:
         return torch.cat([self.lifted(self.base.points(device), v) for v in range(self.variables)])
 
+    def first_twins(self) -> Tensor:
+        first = self.base.first_twins()
+        return torch.cat([first + v * len(first) for v in range(self.variables)])
+
+    def with_twins(self, marked: Tensor) -> Tensor:
+        return self.base.with_twins(marked.unflatten(-1, (self.variables, -1))).flatten(-2)
+
     def areas(self) -> Tensor:
         return self.base.areas().repeat(self.variables)
 

@@ -160,7 +160,9 @@ def predict_file(
     "Write the field, draw it, and print where to add sensors. `options` are those of `from_csv` and `predict`."
     out, plot = _check_outputs(out, plot, [sensors, a, at])
     readings, inputs = _sensors(model, sensors, a, select, options)
-    places, _, labels = read_places(at, model.axes, model._input_units) if at else (None, None, {})
+    places, _, labels = (
+        read_places(at, model.axes, model._input_units, model._fitted.reaches_anywhere) if at else (None, None, {})
+    )
     static = {name: labels.pop(name) for name in model.inputs if name in labels}
     table = None if places is None else dict(zip((axis.name for axis in model.axes), places.T, strict=True)) | static
     points = table if static.keys() - model._fitted.static.keys() and not a else None  # no other place has its inputs

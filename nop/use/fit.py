@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'SELDOM', 'split', 'known_values', 'too_few', 'in_order',
-           'static_inputs', 'needs_network', 'configure', 'Trained', 'fit']
+           'static_inputs', 'needs_network', 'check_settings', 'configure', 'Trained', 'fit']
 
 # %% ../../nbs/use/14_fit.ipynb #cf2fba2e
 import copy
@@ -31,7 +31,7 @@ from ..learn.tasks import Frame, Scale, Tasks
 from ..learn.training import train, validate
 from ..learn.trial import judged
 from ..learn.variable import Variable
-from ..models.config import OPTIONAL, ModelConfig
+from ..models.config import OPTIONAL, ModelConfig, settings_for
 from ..models.knop import for_choosing
 from ..models.table import FOR_FEW_TASKS, build, method_class
 from ..space.axes import Array, by_variable, variable_index
@@ -97,20 +97,35 @@ def needs_network(fields: Fields) -> bool:
     "Whether an input changes from task to task, anywhere but in a record of stations."
     return len(static_inputs(fields)) < len(fields.inputs) and not (_bare_points(fields) and fields._times is not None)
 
+# %% ../../nbs/use/14_fit.ipynb #a94ddbb7
+def _check_truth(name: str, value: Any) -> None:
+    "The text 'false' would count as true."
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}.")
+
+
+def check_settings(model: str, settings: dict[str, Any]) -> None:
+    "Raise for a setting that is unknown, that is of the wrong type, or that the model can never use."
+    kinds, own = get_type_hints(ModelConfig) | get_type_hints(TrainConfig), settings_for(model)
+    choices = ", ".join(name for name in kinds if name in own)
+    for name, value in settings.items():
+        if name == "u":
+            raise TypeError(f"To fit one variable, take it from the fields, as in fields[{value!r}].")
+        if name not in kinds:
+            raise TypeError(f"Unknown setting '{name}'. Choose from: {choices}.")
+        if name not in own:
+            raise TypeError(f"'{model}' has no use for the setting '{name}'. Leave it out, or choose from: {choices}.")
+        if kinds[name] is bool:
+            _check_truth(name, value)
+        if kinds[name] in (int, float) and np.asarray(value).dtype.kind not in ("iu" if kinds[name] is int else "iuf"):
+            raise TypeError(f"{name} must be {'a whole' if kinds[name] is int else 'a'} number, not {value!r}.")
+
 # %% ../../nbs/use/14_fit.ipynb #b6e96b47
 def configure(
     fields: Fields, frame: Frame, model: str, settings: dict[str, Any], reads: Sequence[int] = ()
 ) -> tuple[ModelConfig, TrainConfig]:
     "The model's and the training's settings: those given, and defaults that suit the data."
     kinds = {config: get_type_hints(config) for config in (ModelConfig, TrainConfig)}
-    known = kinds[ModelConfig] | kinds[TrainConfig]
-    for name, value in settings.items():
-        if name == "passes":
-            raise TypeError("The corrector has replaced passes=2. Leave it out, or give correct=True.")
-        if name not in known:
-            raise TypeError(f"Unknown setting '{name}'. Choose from: {', '.join(known)}.")
-        if known[name] in (int, float) and np.asarray(value).dtype.kind not in ("iu" if known[name] is int else "iuf"):
-            raise TypeError(f"{name} must be {'a whole' if known[name] is int else 'a'} number, not {value!r}.")
     given = {name: value.item() if isinstance(value, np.generic) else value for name, value in settings.items()}
     shape, points, cells = frame.space.even.shape, math.prod(frame.space.shape), int(known_values(fields).any(0).sum())
     read = int(known_values(Fields._of([fields._each[v] for v in reads])).any(0).sum()) if reads else cells
@@ -173,6 +188,8 @@ def _variables(fields: Fields, log: Any, bounds: Any, reads: Sequence[int]) -> t
         Frame(fields.axes, Scale(0, 1), {}, spherical=True, scattered=not fields._places.even).space.base,
     )
     logs, bounds = by_variable(log, names), by_variable(_from_text(bounds), names)
+    for truth in (truth for truth in logs.values() if truth is not None):
+        _check_truth("log", truth)
     has_input = bool(reads) or len(static_inputs(fields)) < len(fields.inputs)  # a hidden variable is as good as one
     return tuple(
         with_bounds(
@@ -357,7 +374,7 @@ def fit(
     such as `(0, None)` or `"0:"`, a dict of them by variable, or `False`; by default they are inferred. `log` models
     the logarithm of a positive variable, and may be a dict too. With a `checkpoint` file, a network's training goes on
     from where it was interrupted. The usual `settings` are `n_sensors` and, for a network, `epochs`, `batch_size`,
-    `learning_rate`, `width` and `modes`; an unknown one is an error that lists them all.
+    `learning_rate`, `width` and `modes`; one that the model cannot use is an error that lists the rest.
 
     `reads` names the variables that the sensors will measure, if not all: the others are then inferred from those.
     KNOP has two optional networks. One corrects its answer, and the other learns a series' step in time. By default
@@ -369,6 +386,9 @@ def fit(
     check_grid_size(fields.axes)
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.")
+    _check_truth("progress", progress)
+    settings = {name: value for name, value in settings.items() if value is not None}
+    check_settings(model, settings)
     whole, where = fields, choose_device(device)
     fields, clock = in_order(_in_memory(whole, progress))
     if val is not None:  # times are of use only if the validation tasks have them too
@@ -385,7 +405,7 @@ def fit(
     variables = _variables(fields, log, bounds, read)
     for variable in (v for v in variables if v.bounded and progress):
         tqdm.write(f"'{variable.name}' has the bounds {variable.bounds}. For none, give bounds=False.", sys.stderr)
-    settings = {k: v for k, v in settings.items() if v is not None} | _networks(model, correct, dynamics)
+    settings |= _networks(model, correct, dynamics)
 
     def trained(settings: dict[str, Any], checkpoint: str | Path | None) -> Trained:
         untrained = _untrained(fields, parts[0], variables, clock, model, settings, int(seed), read)

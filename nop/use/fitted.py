@@ -10,7 +10,7 @@ import copy
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -61,6 +61,17 @@ class Fitted:
         "The inputs that each reading and each target has for itself, with their units. A network has none."
         return {name: self.input_units.get(name, "") for name in self.frame.inputs if self.method.config.covariates}
 
+    @property
+    def on_stations(self) -> bool:
+        "Whether its places are stations or samples. Unlike a grid or a mesh, they have nothing between them."
+        space = self.frame.space.base
+        return isinstance(space, Scattered) and len(space.layout) == 1 and self.places.faces is None
+
+    @property
+    def reaches_anywhere(self) -> bool:
+        "Whether it predicts at any distance from its places. Far from all, it gives its prior."
+        return self.on_stations and self.method.extends
+
     def by_variable(self, results: Sequence[Any]) -> Any:
         return results[0] if len(results) == 1 else dict(zip(self.names, results, strict=True))
 
@@ -72,10 +83,10 @@ class Fitted:
         return self.frame.space.base.interpolate(outside, x[None])[..., 0].numpy() > most
 
     def off_stations(self, x: Float[Tensor, "n dim"]) -> Tensor:
-        "Where a map of inputs says nothing: stations, unlike a grid or a mesh, have nothing between them."
-        space = self.frame.space.base
-        if not (isinstance(space, Scattered) and len(space.layout) == 1 and self.places.faces is None):
+        "Where a map of inputs says nothing."
+        if not self.on_stations:
             return torch.zeros(len(x), dtype=torch.bool)
+        space = cast(Scattered, self.frame.space.base)
         return space.neighbours(x, 1)[0][:, 0] > max(ON_A_POINT, SAME_PLACE * space.spacing)
 
     def static_on(self, space: Space) -> Float[Tensor, "1 points inputs"]:
@@ -120,7 +131,8 @@ class Fitted:
 
     def tasks(self, fields: Fields) -> Tasks:
         "On the model's own space if it runs there, or else on scattered points."
-        return _tasks(self, modelled(self.variables, self.converted(fields)))
+        tasks = _tasks(self, modelled(self.variables, self.converted(fields)))
+        return tasks.without_copies() if self.method.any_count else tasks
 
     def elsewhere(self, tasks: Tasks) -> bool:
         return isinstance(tasks.grid.base, Scattered) and tasks.grid is not self.frame.space

@@ -39,7 +39,7 @@ from .model_file import load_model, save_model
 from .prediction import Outcome, Prediction, Read
 from .report import MAX_SENSORS, Report, as_budget, episodes_at, given_sensors, score
 from .request.maps import axis_order
-from .request.plausibility import check_count, check_units, usable, warn_of_readings
+from .request.plausibility import check_count, check_inputs_of, check_units, usable, warn_of_readings
 from .request.sensors import check, question_of
 from .request.targets import Maps, Query, ask, at_points, query_at
 from .request.timeline import timeline
@@ -62,15 +62,16 @@ def _matched(fitted: Fitted, sensors: Any) -> list[Sensors]:
     if type(sensors) is Sensors and sensors._variables is None and len(fitted.reads) == 1:
         sensors = copy.copy(sensors)
         sensors._variables = np.full(len(sensors), fitted.names[fitted.reads[0]])
-    return (Sensors([], []) if sensors is None else sensors)._each(fitted.frame.axes, units, fitted.covariates)
+    parts = (Sensors([], []) if sensors is None else sensors)._each(fitted.frame.axes, units, fitted.covariates)
+    return [part._distinct() for part in parts]
 
 # %% ../../nbs/use/13_model.ipynb #ea3e99e8
 def _believed(
-    fitted: Fitted, given: Sequence[Sensors], outliers: str
+    fitted: Fitted, given: Sequence[Sensors], outliers: str, advice: str = ""
 ) -> tuple[Fitted, Sequence[Sensors], Sequence[str]]:
     "The sensors that can be used, the model with its bounds as they allow, and what to say of the others."
     found = zip(given, fitted.variables, fitted.ranges, strict=True)
-    sensors, ruled = zip(*(usable(*each, outliers) for each in found), strict=True)
+    sensors, ruled = zip(*(usable(*each, outliers, advice) for each in found), strict=True)
     return fitted.yielding([part.u for part in sensors], [part.noise for part in sensors]), sensors, ruled
 
 
@@ -117,7 +118,10 @@ def _predict(
     device: torch.device,
 ) -> Prediction:
     "`where` holds `a`, `coords` and `points`."
-    (fitted, sensors, ruled), method = _believed(fitted, given, outliers), fitted.method
+    fitted, sensors, ruled = _believed(fitted, given, outliers, 'If they are true, say so with outliers="keep".')
+    method = fitted.method
+    if outliers == "drop" and not method.finds_events:
+        raise ValueError(f"'{method.config.model}' finds no outliers to drop. Leave out outliers=, or fit 'knop'.")
     query, maps = ask(fitted, *where, line := timeline(fitted, sensors, times))
     question, order = question_of(fitted, sensors, line, maps)
     posterior = posterior_on(device, method, question := question._replace(history=history, outliers=outliers))
@@ -160,6 +164,7 @@ def _fill(fitted: Fitted, fields: Fields, history: str, device: torch.device) ->
             raise ValueError(f"'{variable.name}' has the value {value:g}, outside its bounds {variable.bounds}.")
     fitted = fitted.yielding(known, [None] * len(known))
     (tasks, rank), parts = fitted.tasks(fields).in_order(), fitted.converted(fields)._each
+    check_inputs_of(fields, fitted)
     if not fitted.method.any_count:
         as_budget(int(tasks.known.sum(1).max()))
     question, places, order = (
@@ -264,7 +269,7 @@ class Model:
     def _points(self, points: Any) -> Any:
         if not isinstance(points, str | Path):
             return points
-        x, _, columns = read_places(points, self.axes, self._input_units)
+        x, _, columns = read_places(points, self.axes, self._input_units, self._fitted.reaches_anywhere)
         return pd.DataFrame(columns | {axis.name: values for axis, values in zip(self.axes, x.T, strict=True)})
 
     def predict(
@@ -329,6 +334,7 @@ class Model:
         if positions is not None and n_sensors is not None:
             raise ValueError("Give n_sensors or positions, not both.")
         fitted, tasks = self._fitted, self._fitted.tasks(fields).in_order()[0]
+        check_inputs_of(fields, fitted)
         if positions is not None:
             x = [
                 tasks.grid.lifted(fitted.frame.unit(each), v)

@@ -31,7 +31,7 @@ from .migrations.format_2 import migrate
 from .migrations.second_pass import stored_method
 
 # %% ../../nbs/use/12_model_file.ipynb #68994844
-MODEL_FORMAT = 3
+MODEL_FORMAT = 4
 
 
 def _checksum(description: str, tensors: dict[str, Tensor]) -> str:
@@ -77,8 +77,9 @@ def read_model_file(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     return description, tensors
 
 # %% ../../nbs/use/12_model_file.ipynb #0acc484c
-def _label(values: Array) -> list[Any]:
-    return (values if values.dtype.kind in "biuf" else values.astype(str)).tolist()
+def _texts(label: Array) -> list[Any] | None:
+    "A label of numbers is stored as an array instead, since a grid's may be too large for the description."
+    return None if label.dtype.kind in "biuf" else label.astype(str).tolist()
 
 
 def save_model(path: Path, fitted: Fitted, report: Mapping[str, Any]) -> None:
@@ -98,7 +99,7 @@ def save_model(path: Path, fitted: Fitted, report: Mapping[str, Any]) -> None:
         "space": {"spherical": frame.spherical, "scattered": frame.scattered},
         "clock": frame.clock,
         "reads": fitted.reads,
-        "labels": {name: (dims, _label(values)) for name, (dims, values) in places.labels.items()},
+        "labels": {name: (dims, _texts(values)) for name, (dims, values) in places.labels.items()},
         "inputs": {
             name: {
                 "scale": scale,
@@ -112,6 +113,7 @@ def save_model(path: Path, fitted: Fitted, report: Mapping[str, Any]) -> None:
     }
     arrays = {f"coords.{i}": axis.values for i, axis in enumerate(frame.axes)} | {"missing": fitted.missing}
     arrays |= {f"static.{name}": values for name, values in fitted.static.items()}
+    arrays |= {f"labels.{name}": values for name, (_, values) in places.labels.items() if _texts(values) is None}
     arrays |= {} if places.faces is None else {"faces": places.faces}
     tensors = {name: torch.from_numpy(np.array(array, array.dtype.newbyteorder("="))) for name, array in arrays.items()}
     write_model_file(path, description, tensors | fitted.method.state_dict(prefix="network."))
@@ -139,11 +141,14 @@ def _fitted(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Fitted:
     static = {name: tensors[f"static.{name}"].numpy() for name in inputs if f"static.{name}" in tensors}
     weights = {k.removeprefix("network."): v for k, v in tensors.items() if k.startswith("network.")}
     method = stored_method(saved["model"], weights, frame)
-    if saved["format"] < MODEL_FORMAT:
+    if saved["format"] < 3:
         migrate(method, weights, frame, static)
     else:
         method.load_state_dict(weights)
-    labels = {name: (tuple(dims), np.array(values)) for name, (dims, values) in saved.get("labels", {}).items()}
+    labels = {
+        name: (tuple(dims), tensors[f"labels.{name}"].numpy() if values is None else np.array(values))
+        for name, (dims, values) in saved.get("labels", {}).items()
+    }
     places = Places(axes, labels, tensors["faces"].numpy() if "faces" in tensors else None)
     return Fitted(
         method.requires_grad_(False).eval(),

@@ -6,8 +6,10 @@
 __all__ = ['MOST_ASKED', 'MOST_SHOWN', 'Read', 'Outcome', 'Prediction']
 
 # %% ../../nbs/use/08_prediction.ipynb #d328a243
+import secrets
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import NormalDist
@@ -69,6 +71,13 @@ class Outcome:
     known: Sequence[Array] = ()
     time_dim: str = "time"
     device: torch.device = CPU
+    first_seed: int = field(default_factory=lambda: secrets.randbits(32))
+    draws: Counter[int] = field(default_factory=Counter)  # how often each variable was sampled without a seed
+
+    def next_seed(self, variable: int) -> int:
+        "Each variable goes through the same seeds, so that the k-th draws of all go together."
+        self.draws[variable] += 1
+        return self.first_seed + self.draws[variable]
 
     def __getstate__(self) -> dict[str, Any]:
         "Another process conditions for itself: on the same device, or on the CPU if it has no such GPU."
@@ -258,11 +267,15 @@ class Prediction:
             raise ValueError(f"level must be a finite number, not {level}.")
         return self._shaped(self._variable.exceeds(*self._spread(self._whole), level), known=lambda u: u > level)
 
-    def sample(self, n: int, *, seed: int = 0) -> Array:
-        "`n` draws of the whole field, along a new first axis. With one seed, those of several variables go together."
+    def sample(self, n: int, *, seed: int | None = None) -> Array:
+        """`n` draws of the whole field, along a new first axis. Each call draws anew, unless it is given a `seed`.
+
+        The draws of several variables go together if they have one seed, or without any, if each is its k-th call.
+        """
         if n < 1:
             raise ValueError(f"n must be 1 or more, not {n}.")
-        outcome, query, generator = self._outcome, self._outcome.query, torch.Generator().manual_seed(seed)
+        outcome, query = self._outcome, self._outcome.query
+        generator = torch.Generator().manual_seed(outcome.next_seed(self._v) if seed is None else seed)
         wanted = np.repeat(~query.hidden[:, None], len(self._which), 1)
         for v, known in enumerate(outcome.known):
             wanted[v] &= np.isnan(known[self._rows])
@@ -355,7 +368,7 @@ class Prediction:
         series = part.to_xarray(at=at if named_columns(at) else np.reshape(at, (-1, len(frame.axes))))
         if self.times is None or series.sizes["point"] != 1:
             raise ValueError("plot(at=) draws a series, so it needs a prediction with times, and one position.")
-        here = frame.unit(np.stack([series[axis.name].values for axis in frame.axes], -1))
+        here = frame.unit(np.stack([series[axis.name].values for axis in frame.axes], -1), anywhere=True)
         there = ((frame.unit(x) - here).abs().amax(1) < 1e-4).numpy() & np.isin(slots, self._which)
         order = np.argsort(self._which)
         return draw_series(series.isel(point=0), order[np.searchsorted(np.sort(self._which), slots[there])], u[there])

@@ -29,9 +29,10 @@ from ..gaussian.conditioning.condition import condition
 from ..gaussian.conditioning.posterior import Options
 from ..gaussian.conditioning.sites import Sites
 from ..learn.metrics import half_width
-from ..learn.tasks import Frame, Tasks
+from ..learn.tasks import Frame, Scale, Tasks
 from ..learn.variable import Variable, point_scores
 from ..models.classical import Choice, descend
+from ..models.config import VARIANTS, settings_for
 from ..space.axes import Array
 from ..space.readings import Readings
 from .fit import fit
@@ -42,6 +43,13 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/use/17_validation.ipynb #cb363a29
 WAYS = ("place", "time", "block")
+
+
+def _places(fields: Fields, count: int, rng: np.random.Generator) -> Array:
+    "Readings that share a place share a fold."
+    space = Frame(fields.axes, Scale(0, 1), {}, spherical=True, scattered=not fields._places.even).space
+    distinct, place = np.unique(space.first_twins().numpy(), return_inverse=True)
+    return rng.permutation(len(distinct))[place] % count
 
 
 def _blocks(fields: Fields, count: int, rng: np.random.Generator) -> Array:
@@ -58,7 +66,7 @@ def fold_labels(fields: Fields, by: Any, count: int, seed: int) -> Array:
         raise ValueError(f"folds must be a whole number, 2 or more, not {count!r}.")
     rng, places, shape = np.random.default_rng(seed), fields._places, (len(fields), math.prod(fields._places.shape))
     ways = {
-        "place": lambda: rng.permutation(shape[1]) % count,
+        "place": lambda: _places(fields, count, rng),
         "time": lambda: (
             (np.arange(shape[0]) if fields.times is None else fields.times.argsort().argsort())[:, None]
             * count
@@ -167,6 +175,16 @@ def inverse_distance(part: Fields, wanted: Array) -> Guess:
 BASELINES = {"kriging": kriging, "idw": inverse_distance}
 
 
+def _own_options(models: Sequence[str], options: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    "For each model that `fit` makes, the options without the settings that are only for the others."
+    usable = {model: settings_for(model) for model in models if model in VARIANTS.keys() - BASELINES.keys()}
+    someones = set[str]().union(*usable.values())
+    return {
+        model: {name: value for name, value in options.items() if name in usable.get(model, ()) or name not in someones}
+        for model in models
+    }
+
+
 def _guesses(model: str, given: Fields, wanted: Sequence[Array], options: dict[str, Any]) -> Iterator[Guess]:
     if model in BASELINES:
         return map(BASELINES[model], given._each, wanted)
@@ -233,7 +251,7 @@ def _fold(fields: Fields, labels: Array, options: dict[str, Any], job: tuple[Any
     "One model's rows for one fold."
     (fold, model), hidden = job, labels == job[0]
     wanted = [hidden & ~np.isnan(part.u.reshape(labels.shape)) for part in fields._each]
-    each = zip(fields._each, wanted, _guesses(model, hiding(fields, hidden), wanted, options), strict=True)
+    each = zip(fields._each, wanted, _guesses(model, hiding(fields, hidden), wanted, options[model]), strict=True)
     return pd.concat([_rows(*found) for found in each]).assign(model=model, fold=fold)
 
 # %% ../../nbs/use/17_validation.ipynb #d5c89f82
@@ -281,7 +299,7 @@ def cross_validate(
     if len(names := pd.unique(labels[np.logical_or.reduce(known) & pd.notna(labels)])) < 2:
         raise ValueError("All the values are in one fold, so none would be left to fit on. Choose another `by`.")
     jobs = [(fold, model) for fold in names for model in models]
-    work = partial(_fold, fields, labels, {"seed": seed, "progress": False} | options)
+    work = partial(_fold, fields, labels, _own_options(models, {"seed": seed, "progress": False} | options))
     shared = labels.size * len(known) <= MOST_SIDE_BY_SIDE and not set(models) <= set(BASELINES)
     rows, heard = zip(*_done(work, jobs, torch.get_num_threads() if shared else 1, scheduler), strict=True)
     for message in (message for messages in heard for message in messages):

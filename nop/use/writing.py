@@ -7,11 +7,14 @@ __all__ = ['MAX_BANDS', 'STREAMS', 'TIFFS', 'FORMATS', 'free_name', 'for_files',
            'check_room', 'write']
 
 # %% ../../nbs/use/16_writing.ipynb #347dfde7
+import os
 import re
 import shutil
+import tempfile
 from collections.abc import Container, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,8 +36,12 @@ def free_name(heading: object, taken: Container[object], suffix: str = "_") -> s
 
 
 def for_files(result: xr.Dataset, axes: Sequence[Axis]) -> xr.Dataset:
-    "The result with such names, and with the grid mapping of a model's `axes`."
-    result = georeferenced(result, axes)
+    "The result with such names, and with what the CF conventions say of a model's `axes`."
+    result = georeferenced(result, axes).assign_attrs(Conventions="CF-1.8")
+    for axis in (axis for axis in axes if (axis.is_latitude or axis.is_longitude) and axis.name in result.coords):
+        role, way = ("latitude", "north") if axis.is_latitude else ("longitude", "east")
+        coord = result[axis.name].assign_attrs(standard_name=role, units=f"degrees_{way}")
+        result = result.assign_coords({axis.name: coord.variable})
     for name in [name for name in {*result.variables, *result.dims} if free_name(name, ()) != name]:
         result = result.rename({name: free_name(name, result.variables)})
     return result
@@ -107,20 +114,41 @@ def check_room(path: Path, values: int) -> None:
         raise ValueError(f"{path} would hold {values:,} values, and there is room for {most:,}. Take fewer times.")
 
 
+_UNSHARED = "The cluster's workers cannot write to {}. Choose a folder that they share, or leave out --scheduler."
+
+
+def _check_shared(client: Any, path: Path) -> None:
+    "The workers write their own blocks. One with another disk would keep them, and leave gaps here."
+    with tempfile.NamedTemporaryFile(dir=path.absolute().parent, prefix=".") as marker:
+        if not all(client.run(os.path.exists, marker.name).values()):
+            raise ValueError(_UNSHARED.format(path))
+
+
+def _write_zarr(result: xr.Dataset, temporary: Path, path: Path) -> None:
+    import zarr
+
+    result.to_zarr(temporary.absolute(), consolidated=False, write_empty_chunks=True)
+    arrays = zarr.open_group(temporary, mode="r").array_values()
+    if any(array.nchunks_initialized < array.nchunks for array in arrays):  # a worker may have joined after the check
+        raise ValueError(_UNSHARED.format(path))
+
+
 def write(result: xr.Dataset, path: Path, scheduler: str | None = None) -> None:
     "In the format of the suffix. With a `scheduler`, that Dask cluster computes it."
     with ExitStack() as stack:
         if scheduler:
             from distributed import Client
 
-            stack.enter_context(Client(scheduler))
+            client = stack.enter_context(Client(scheduler))
         if path.suffix.lower() in TIFFS:
             return write_geotiff(result, path)
         temporary = stack.enter_context(replacing(path))
+        if scheduler and path.suffix.lower() in STREAMS:
+            _check_shared(client, path)
         if path.suffix.lower() == ".nc":
             result.to_netcdf(temporary.absolute())
         elif path.suffix.lower() == ".zarr":
-            result.to_zarr(temporary.absolute(), consolidated=False)
+            _write_zarr(result, temporary, path)
         else:
             result = result.drop_vars([name for name, c in result.coords.items() if is_mapping(c)])
             table = result.to_dataframe().reset_index()

@@ -54,7 +54,9 @@ def open_variables(path: Path) -> Iterator[Variables | Table]:
             yield variables
             return
         usable = {
-            name: v.rename(name) for name, v in variables.items() if v.dtype.kind in "biuf" + "SU" * (not is_unnamed(v))
+            name: v.rename(name)
+            for name, v in variables.items()
+            if v.dtype.kind in "biufcV" + "SU" * (not is_unnamed(v))
         }
         if not usable:
             raise ValueError(

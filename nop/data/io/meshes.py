@@ -7,6 +7,8 @@ __all__ = ['FACES', 'with_ugrid', 'open_mesh']
 
 # %% ../../../nbs/data/io/15_meshes.ipynb #f2ceee07
 import io
+import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from importlib import import_module
@@ -17,7 +19,7 @@ import numpy as np
 import xarray as xr
 
 from ..coordinates import roles
-from .waiting import Variables
+from .waiting import Refusal, Variables
 from ...space.axes import Array
 
 # %% ../../../nbs/data/io/15_meshes.ipynb #3569f1e3
@@ -90,8 +92,27 @@ def _mesh_variables(mesh: Any) -> Variables:
     return variables
 
 # %% ../../../nbs/data/io/15_meshes.ipynb #a0dd47c0
+def _count_steps(path: Path) -> int:
+    "In the formats of which meshio reads only one."
+    suffix = path.suffix.lower()
+    if suffix in (".exo", ".e"):
+        with import_module("netCDF4").Dataset(path) as file:
+            return len(file.dimensions.get("time_step", ()))
+    if suffix == ".msh":
+        names = re.findall(rb'\$(Node|Element)Data\s+\d+\s+"([^"]*)"', path.read_bytes())
+        return max(Counter(names).values(), default=1)
+    if suffix == ".tec":
+        return len(re.findall(rb"(?im)^\s*ZONE\b", path.read_bytes()))
+    return 1
+
+
 def open_mesh(path: Path, stack: ExitStack) -> Variables:
     meshio = import_module("meshio")
+    if (count := _count_steps(path)) > 1:
+        raise Refusal(
+            f"{path.name} holds {count} time steps or zones, and only one could be read. "
+            "Save the series as XDMF, or as one file for each step."
+        )
     if path.suffix.lower() in (".xdmf", ".xmf") and b'"Temporal"' in path.read_bytes():
         series = stack.enter_context(meshio.xdmf.TimeSeriesReader(path))
         geometry = series.read_points_cells()

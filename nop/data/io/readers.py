@@ -106,8 +106,8 @@ def _variables(files: Files, u: str, inputs: Sequence[str], trajectories: bool) 
     return arrays
 
 # %% ../../../nbs/data/io/14_readers.ipynb #873aec99
-def _frames(arrays: Sequence[xr.DataArray], times: Any) -> list[xr.DataArray]:
-    "The output and then the inputs, each at its frame."
+def _frames(arrays: Sequence[xr.DataArray], outputs: Sequence[xr.DataArray], times: Any) -> list[xr.DataArray]:
+    "One output and then the inputs, each at its frame. With two frames, the first of all the `outputs` is an input."
     u, inputs = arrays[0], arrays[1:]
     dim = next((dim for dim in u.dims[::-1] if dim_kind(u, dim) == "time"), None)
     if dim is None or all(dim_kind(u, other) == "space" for other in u.dims if other != dim):
@@ -119,9 +119,11 @@ def _frames(arrays: Sequence[xr.DataArray], times: Any) -> list[xr.DataArray]:
     if len(frames) == 2:
         if first == last:
             raise ValueError(f"times={times!r} makes frame {last} both the input and the output. Pick two frames.")
-        if "initial" in [a.name for a in inputs]:
-            raise ValueError(f"The input frame is named 'initial', and so is another input. Use times={last}.")
-        inputs = [u.rename("initial"), *(a for a in inputs if a.name != u.name)]
+        initial = {"initial" if len(outputs) == 1 else f"initial_{v.name}": v for v in outputs}
+        for name in initial.keys() & {a.name for a in inputs}:
+            raise ValueError(f"The input frame is named '{name}', and so is another input. Use times={last}.")
+        others = [a for a in inputs if a.name not in [v.name for v in outputs]]
+        inputs = [*(v.rename(name) for name, v in initial.items()), *others]
     return [u.isel({dim: last}, drop=True), *(a.isel({dim: first}, drop=True, missing_dims="ignore") for a in inputs)]
 
 # %% ../../../nbs/data/io/14_readers.ipynb #c24a853d
@@ -187,10 +189,14 @@ def load_fields(
     others, parts = names + [inside] * (isinstance(inside, str) and inside not in names), []
     with _opened(path, wanted, others) as (files, outputs):
         notes = unused(_all(files), [_full_name(files, name) for name in (*outputs, *others)])
-        for name in dict.fromkeys(outputs):
+        selected = {}  # for each output: itself, and then the inputs
+        for name in outputs:
             arrays = _variables(files, name, others, times is not None)
-            arrays = apply_selection([with_degrees(v, like=arrays[0]) if coords is None else v for v in arrays], select)
-            output, *inputs = arrays if times is None else _frames(arrays, times)
+            arrays = [with_degrees(v, like=arrays[0]) if coords is None else v for v in arrays]
+            selected[name] = apply_selection(arrays, select)
+        trajectories = [arrays[0] for arrays in selected.values()]
+        for name, arrays in selected.items():
+            output, *inputs = arrays if times is None else _frames(arrays, trajectories, times)
             if output.name in [v.name for v in inputs]:
                 raise ValueError(f"'{output.name}' cannot be both the output and an input. Leave it out of a.")
             output = _checked(output, coords, periodic).assign_attrs({NOTES: output.attrs.get(NOTES, []) + notes})

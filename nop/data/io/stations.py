@@ -17,6 +17,7 @@ import xarray as xr
 from ..coordinates import NOTES, THIRD_AXIS
 from ..doubts import tells_time
 from nop.data.io.table import (
+    NUMBER,
     RUNS,
     VALUE,
     Table,
@@ -28,7 +29,7 @@ from nop.data.io.table import (
     units_column,
 )
 from .waiting import Variables, check_size
-from ..layout import as_coord, bare_name, names_places
+from ..layout import THIRD_AXES, as_coord, bare_name, names_places, stacks_up
 from ..times import BROKEN, decoded, distinct_times, untangled
 from ...space.axes import Array, plain_name, variable_index
 from ...space.clock import date_parts
@@ -165,8 +166,17 @@ def _monitors(table: Table, place: Array, slot: Array, content: Array, labels: S
 
 # %% ../../../nbs/data/io/16_stations.ipynb #1a2c1b2f
 _ASIDE = (
-    r"|unnamed.*|index|noise|x|y|easting|northing|(.*_)?(flags?|qc|qa|quality|qualifier|status|offset)(_.*)?|" + RUNS
+    r"|unnamed.*|index|folds?|noise|x|y|easting|northing|(.*_)?(flags?|qc|qa|quality|qualifier|status|offset)(_.*)?|"
+    + RUNS
 )
+
+
+def _is_third_axis(table: Table, column: int, level: Array) -> bool:
+    "`level` is equal in rows of one horizontal place and time. A station's elevation is no axis, but a sample's is."
+    name, height = plain_name(table.names[column]), numbers(table, column)
+    if name == "depth":
+        return bool(_groups(level, height).max() > level.max())
+    return name == "z" or stacks_up(level, height)
 
 
 class _Rows:
@@ -198,17 +208,14 @@ class _Rows:
         elif self.times.dtype.kind == "U" and not table.matching(RUNS, free):
             table.refuse(clock[0], np.ones(len(x)), BROKEN)
         self.written, x = _groups(*x.T), _corrected(table, x, self.when, self.labels)
-        for i in [
-            i for i in table.matching("z|depth") if i in self.numeric and i not in asked and len(self.numeric) > 1
-        ][:1]:
-            z = numbers(table, i)
-            if table.names[i].lower()[0] == "z" or _groups(*x.T, self.when, z).max() > _groups(*x.T, self.when).max():
-                x, where, self.used, self.numeric = (
-                    np.c_[x, z],
-                    [*where, i],
-                    [*self.used, i],
-                    [j for j in self.numeric if j != i],
-                )
+        heights = [i for i in table.matching(THIRD_AXES) if i in self.numeric and i not in asked]
+        level = _groups(*x.T, self.when)
+        third = next((i for i in heights if len(self.numeric) > 1 and _is_third_axis(table, i, level)), None)
+        if third is not None:
+            x = np.c_[x, numbers(table, third)]
+            where.append(third)
+            self.used.append(third)
+            self.numeric.remove(third)
         place, content = _groups(*x.T), _groups(self.parameter, *(table.cells[i] for i in self.numeric))
         self.times, self.when = _second_pass(self.times, self.when, _groups(place, self.parameter), content)
         self.station = _monitors(table, place, _groups(self.when, self.parameter), content, self.labels)
@@ -321,6 +328,12 @@ def as_table(frame: pd.DataFrame, points: Any, a: Any) -> tuple[Table, Any] | No
     if points is None and position_columns(table):
         table = Table(frame.assign(**own))
         return table, {name: name if name in own else values for name, values in a.items()} if own else a
+    if points is None and not all(re.fullmatch(NUMBER, name) for name in table.names[-frame.shape[1] :]):
+        raise ValueError(
+            f"The table has no positions: its columns are {', '.join(map(repr, table.names[:40]))}. "
+            "Name two of them lat and lon, x and y, or easting and northing. "
+            "If each column is a place, give their positions as points= or coords=."
+        )
     named = frame.index.nlevels > 1 or any(
         kind.kind in "OM" or re.fullmatch("(?i)(station|site|sensor)(_?id)?|id", str(name))
         for name, kind in frame.dtypes.items()

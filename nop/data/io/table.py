@@ -177,7 +177,9 @@ def in_one_unit(
     sources = units[units != ""].value_counts().index
     for source in sources:
         part, what = (units == source).to_numpy(), f"Row {table.rows[(units == source).argmax()]} of {table.file}"
-        given = without_codes(values[part], what) if len(sources) > 1 and not wanted else values[part]
+        given = (
+            without_codes(values[part], what, name_others=False) if len(sources) > 1 and not wanted else values[part]
+        )
         values[part] = convert(given, source, wanted or sources[0], what, difference=difference)
     return values, wanted or next(iter(sources), "")
 

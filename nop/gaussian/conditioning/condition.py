@@ -37,12 +37,14 @@ def condition(
         options = replace(options, window=options.window * round(len(stamps) / len(stamps.round().unique())))
     if not options.adaptive:
         return Posterior(sites, Events.none(sites), one, options)
-    verdict = judge(sites, noise, OUTLIERS[outliers])
+    verdict = judge(sites, noise, OUTLIERS[outliers], by_place=True)
     exact = Posterior(sites, verdict.events, one, options)
     for v in readings.variable[unknown].unique():
         own = unknown & (readings.variable == v)
         noise[own] = estimate_noise(exact, own)
     if noise[unknown].any():
-        sites.readings, verdict = sites.readings._replace(noise=noise), judge(sites, noise, OUTLIERS[outliers])
+        verdict = judge(sites, noise, OUTLIERS[outliers], by_place=True)
+        sites.readings = sites.readings._replace(noise=noise)
+    times = None if options.history == "none" else times  # other times then say nothing of the scale either
     scale = Scale(readings, verdict, times, tasks, prior.space.variables, options.history == "past")
     return Posterior(sites, verdict.events, scale, options)

@@ -17,6 +17,7 @@ from typing import Any, Protocol, Self
 import torch
 from joblib import cpu_count
 
+from ...learn.optimisation import warn_of_unused_gpu
 from .job import Link
 from ..runs.records import Record
 from ..runs.run import Run
@@ -49,6 +50,7 @@ class Executor(Protocol):
 # %% ../../../nbs/paper/jobs/05_local_workers.ipynb #82065ea4
 def gpus() -> list[str]:
     "The GPUs of this process, as `CUDA_VISIBLE_DEVICES` names them."
+    warn_of_unused_gpu()
     count = torch.cuda.device_count() if torch.cuda.is_available() else 0
     return words(os.environ.get("CUDA_VISIBLE_DEVICES", list(range(count))))[:count]
 

@@ -19,7 +19,7 @@ from .local_workers import Local
 from .notebook_runner import execute_notebook
 from .plan import Plan, make_plan
 from .record_collector import sole_driver, train
-from ..report.catalog import cost_runs, outputs
+from ..report.catalog import BY_MAKE_PAPER, cost_runs, outputs
 from ..runs.parameters import parse_seeds
 from ..runs.records import find_record, records_folder
 from ..runs.run import Run
@@ -31,7 +31,7 @@ def _execute_study(name: str, profile: str, seeds: Any, link: Link) -> list[str]
     source = asset(f"nbs/paper/studies/{name}.ipynb").read_text("utf-8")
     path = write_text(notebook_path(root(), profile, name), source)
     parameters = {"profile": profile, "seeds": None if seeds is None else list(parse_seeds(seeds))}
-    failure = execute_notebook(path, parameters, root(), link.environment, link.wanted)
+    failure = execute_notebook(path, parameters, root(), {**link.environment, BY_MAKE_PAPER: "1"}, link.wanted)
     return [f"The study {name} failed. {failure.cause} See {path}"] if failure else []
 
 

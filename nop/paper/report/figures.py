@@ -20,7 +20,6 @@ from matplotlib.ticker import MaxNLocator
 
 from ...data.atomic import replacing
 from .beyond_figures import calibration_figure, chaos_figure, error_figure, inverse_figure
-from .catalog import outputs
 from .cells import LAYOUT_ORDER, PDES, PROBABILISTIC, Cell, cells, name
 from .diagram import architecture
 from .panels import add_legend, draw_attention, draw_fields, draw_line, draw_spread
@@ -249,7 +248,7 @@ FIGURES = {
 # %% ../../../nbs/paper/report/14_figures.ipynb #5ff75a76
 def write_figure(results: Results, label: str) -> Path:
     "Write a figure as `.pdf` and `.png`, marked with its profile and seeds, and return the path of the `.png`."
-    drawing, path = FIGURES[label], outputs(results.profile)[1] / f"{label}.png"
+    drawing, path = FIGURES[label], results.folders[1] / f"{label}.png"
     with style():
         figure = drawing.make(results)
         if seeds := results.seeds[: drawing.seeds]:

@@ -19,7 +19,6 @@ from matplotlib.ticker import LogLocator
 from ..real.fillers import FILLERS
 from ..real.pooled import FIFTHS, LEVELS
 from ..real.sets import SETS, profile_sets
-from .catalog import outputs
 from .markup import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
 from .panels import add_legend
 from .results import Results, provenance
@@ -198,7 +197,7 @@ def write_real_table(results: Results, study: str = "real") -> str:
         [row for key in profile_sets(results.profile, study) for row in _csv_rows(results, key)],
     )
     texts = {f"{study}.tex": to_latex(sheet), f"{study}.csv": to_csv(rows), f"{study}.md": to_markdown(sheet)}
-    write_files(outputs(results.profile)[0], texts)
+    write_files(results.folders[0], texts)
     return texts[f"{study}.md"]
 
 # %% ../../../nbs/paper/report/16_real.ipynb #f3e716e8

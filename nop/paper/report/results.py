@@ -8,9 +8,10 @@ __all__ = ['PAPER_POINTS', 'score', 'sensor_note', 'outside_training', 'provenan
 # %% ../../../nbs/paper/report/03_results.ipynb #d1d834bf
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from .catalog import check_study, study_runs, study_seeds
+from .catalog import check_study, outputs, study_outputs, study_runs, study_seeds
 from .cells import Cell, name
 from ..runs.benchmarks import SOURCES
 from ..runs.records import Record, find_record, records_folder
@@ -69,6 +70,12 @@ class Results:
     profile: str
     seeds: tuple[int, ...]
     records: Mapping[Run, Record]
+    study: str = ""
+
+    @property
+    def folders(self) -> tuple[Path, Path]:
+        "Where their tables and their figures go."
+        return study_outputs(self.study, self.profile, self.seeds) if self.study else outputs(self.profile)
 
     def values(self, cell: Cell) -> list[float]:
         "A cell's value in each seed."
@@ -113,4 +120,4 @@ def load_results(study: str, profile: str, seeds: Any = None, runs: Sequence[Run
             f"The study {study} has no current record of the run [{missing[0]}]{others}. "
             f"Train with: make paper PROFILE={profile}{listed}"
         )
-    return Results(profile, chosen, {run: record for run, record in found.items() if record})
+    return Results(profile, chosen, {run: record for run, record in found.items() if record}, study)

@@ -7,6 +7,7 @@ __all__ = ['METRICS', 'WITHOUT_SPREAD', 'spread', 'printed', 'write_values', 'wr
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #5c624fb2
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
@@ -120,21 +121,23 @@ def _csv_row(cell: Cell, values: Sequence[float], profile: str) -> dict[str, Any
     return labels | ours | {"reported": reported} | {field: label for field, label in extra.items() if label}
 
 
-def write_values(label: str, profile: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> str:
+def write_values(
+    label: str, profile: str, values: Mapping[Cell, Sequence[float]], notes: list[str], folder: Path
+) -> str:
     "Write a table's `.tex`, `.csv` and `.md` from each cell's value in each seed, and return the Markdown."
     sheet, rows = (
         _sheet(label, profile, values, notes),
         [_csv_row(cell, found, profile) for cell, found in values.items()],
     )
     texts = {f"{label}.tex": to_latex(sheet), f"{label}.csv": to_csv(rows), f"{label}.md": to_markdown(sheet)}
-    write_files(outputs(profile)[0], texts)
+    write_files(folder, texts)
     return texts[f"{label}.md"]
 
 
 def write_table(results: Results, label: str) -> str:
     "Write one of a study's tables, and return its Markdown."
     values = {cell: found for cell in cells(label) if cell.shown(results.profile) and (found := results.values(cell))}
-    return write_values(label, results.profile, values, results.notes(list(values)))
+    return write_values(label, results.profile, values, results.notes(list(values)), results.folders[0])
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #f284f05b
 def write_readings_table(results: Results) -> str:
@@ -157,5 +160,5 @@ def write_readings_table(results: Results) -> str:
     notes = [f"Profiles: {', '.join(profiles)}.", "± is the standard deviation over seeds. A dash has no record."]
     sheet = Sheet(label, "Not in the paper: rel-L² under each reading of it.", header, [*lines.values()], 2, notes)
     texts = {f"{label}.tex": to_latex(sheet), f"{label}.csv": to_csv(rows), f"{label}.md": to_markdown(sheet)}
-    write_files(outputs(results.profile)[0], texts)
+    write_files(results.folders[0], texts)
     return texts[f"{label}.md"]

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from .catalog import outputs, study_seeds
+from .catalog import study_seeds
 from .cells import name
 from .claims import Claim, Comparison, claim_cells, claim_runs, profile_claims, ratio
 from nop.paper.report.evidence import (
@@ -216,5 +216,5 @@ def write_claims(profile: str, seeds: Any = None) -> str:
     markdown = "\n".join(["# The paper's claims\n", *(f"## {title}\n\n{text}" for title, text in parts.items())])
     why = [rf"{{\footnotesize\smallskip\textbf{{{latex(id)}.}} {latex(' '.join(w))}\par}}" for id, w in reasons.items()]
     tex = "\n".join([to_latex(summary), *why, to_latex(details), to_latex(glossary)])
-    write_files(outputs(profile)[0], {"claims.md": markdown, "claims.tex": tex, "claims.csv": to_csv(rows)})
+    write_files(results.folders[0], {"claims.md": markdown, "claims.tex": tex, "claims.csv": to_csv(rows)})
     return markdown

@@ -9,7 +9,7 @@ __all__ = ['write_cost_table']
 from collections.abc import Mapping
 from typing import Any
 
-from ..report.catalog import STUDIES, cost_runs, study_seeds
+from ..report.catalog import STUDIES, cost_runs, study_outputs, study_seeds
 from ..report.cells import cells, name
 from ..report.results import provenance, sensor_note
 from ..report.tables import write_values
@@ -39,4 +39,4 @@ def write_cost_table(profile: str, seeds: Any = None) -> str:
     (label,) = STUDIES["cost"].tables
     values = {cell: [float(costs[cell.run(profile, seed)][cell.metric]) for seed in chosen] for cell in cells(label)}
     notes = [provenance(profile, chosen), sensor_note(profile, cells(label)), *_conditions(costs)]
-    return write_values(label, profile, values, notes)
+    return write_values(label, profile, values, notes, study_outputs("cost", profile, seeds)[0])

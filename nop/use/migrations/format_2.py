@@ -102,7 +102,8 @@ def _take(kernel: Kernel, view: int, parts: Parts, temporal: Weights) -> Float[T
     "The logarithms of a view's amplitudes. Its temporal kernels are set, and its mixing unless it is the lasting one."
     shares, variances = _shares(kernel, parts.maps), (2 * parts.logs.double()).exp()
     if temporal:
-        variances = variances * (2 * temporal["gains"][[*range(1, len(shares) + 1), -1]]).exp()
+        first = 2 if view == SEEN else 1  # the EOFs' gain comes first, and at seen places the taper's follows it
+        variances = variances * (2 * temporal["gains"][[*range(first, first + len(shares)), -1]]).exp()
     own = 0.99 * float(temporal["lasting"].sigmoid()) if temporal else float(view == LASTING)
     others = variances[:, -1:] * torch.tensor([0, own, 0, 1 - own])
     rows = [*(shares + 1e-9 * shares.roll(1, 1)).argmax(0).tolist(), 0, len(shares), 0, len(shares)]

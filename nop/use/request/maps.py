@@ -19,6 +19,7 @@ import xarray as xr
 from ...data.coordinates import as_fitted
 from ...data.fields import Fields
 from ...data.inputs import as_input
+from ...data.positions import column_order
 from ...data.units import convert, convert_coordinates, split_units
 from ...learn.tasks import Frame
 from ...space.axes import MAX_POINTS, Array, Axis, default_coords, make_axis, plain_name
@@ -72,8 +73,8 @@ def _axis_of(axis: Axis, inputs: Mapping[str, Any], position: int, axes: tuple[A
 def given_axes(coords: Any, axes: tuple[Axis, ...]) -> tuple[Axis, ...]:
     if isinstance(coords, list | tuple):  # DataArrays that are named after the axes may come in any order
         names = [plain_name(getattr(values, "name", "")) for values in coords]
-        if sorted(names) == sorted(plain_name(axis.name) for axis in axes):
-            coords = dict(zip(names, coords, strict=True))
+        if sorted(names) in (sorted(plain_name(axis.name) for axis in axes), ["x", "y"]):
+            coords = [coords[i] for i in column_order(names, axes, "coords")]
     if isinstance(coords, Mapping):
         given = {plain_name(name): values for name, values in coords.items()}
         if missing := [axis.name for axis in axes if plain_name(axis.name) not in given]:
@@ -143,6 +144,8 @@ def one_task(
 def axis_order(fields: Fields, axes: tuple[Axis, ...]) -> list[int]:
     "Where each of a model's axes stands among those of some fields, if they have the same names."
     have, want = ([plain_name(axis.name) for axis in group] for group in (fields.axes, axes))
+    if len(have) == len(want) and all(axis.dims == ("station",) for axis in fields.axes):  # a table names them itself
+        return column_order([axis.name for axis in fields.axes], axes, "The fields' table")
     if have == want or sorted(have) != sorted(want):
         return list(range(len(have)))
     if len({axis.dims for axis in fields.axes}) > 1:

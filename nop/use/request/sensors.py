@@ -93,7 +93,7 @@ def check(fitted: Fitted, sensors: Sequence[Sensors], a: Any) -> pd.DataFrame:
         raise ValueError("Checking needs readings of at least two stations.")
     line, table = timeline(fitted, sensors, None), _stations(fitted, sensors)
     question, order = question_of(fitted, sensors, line, maps_of(fitted, fitted.named(a), None, line)[1])
-    posterior = fitted.method.conditioned(question._replace(history="none"))
+    posterior = fitted.method.conditioned(question._replace(history="both"))  # the whole record tells the noise
     used, (implied, z) = np.ones(len(table), bool), np.zeros((2, len(table)))
     for _ in range(1 + min(MOST_SET_ASIDE, table["station"].max() // 4)):
         implied[order[used[order]]], z[order[used[order]]] = _errors(posterior, torch.from_numpy(used[order]))

@@ -8,6 +8,7 @@ __all__ = ['LARGE', 'Query', 'Maps', 'maps_of', 'query_at', 'at_points', 'ask']
 # %% ../../../nbs/use/request/04_targets.ipynb #407b6b1e
 import math
 import operator
+import warnings
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -159,7 +160,9 @@ def query_at(
     fitted: Fitted, places: Places, own: dict[str, Any], maps: Maps, line: Timeline | None, most: float
 ) -> Query:
     "Some places with their `own` inputs. `most` is that of `Fitted.hidden`."
-    x = fitted.frame.unit(places.positions())
+    x = fitted.frame.unit(places.positions(), anywhere=fitted.reaches_anywhere)
+    if ((x - 0.5).abs().amax(1) > 1.5).all():
+        warnings.warn("All the places lie far from the model's own. Check their units and their order.", stacklevel=2)
     for name in (name for name in fitted.frame.inputs if name not in {*own, *maps.gridded}):
         if name in maps.lacking:
             raise ValueError(f"The model needs the inputs {maps.lacking} as `a`.")
@@ -177,7 +180,7 @@ def at_points(fitted: Fitted, points: Any, what: str) -> tuple[Places, dict[str,
     positions = as_positions(np.reshape(points, (-1, np.shape(points)[-1])) if len(shape) > 1 else points, axes, what)
     if not len(positions):
         raise ValueError(f"{what} holds no places.")
-    fitted.frame.unit(positions)  # names a row that is outside
+    fitted.frame.unit(positions, anywhere=fitted.reaches_anywhere)  # names a row that is outside
     places = as_places(positions.reshape(*shape, len(axes)), axes)
     used = {plain_name(name) for name in (*fitted.covariates, *(name for axis in axes for name in axis_names(axis)))}
     words = {k for k, c in columns.items() if plain_name(k) not in used and pd.api.types.is_string_dtype(c)}
