@@ -46,6 +46,11 @@ def is_customary(value: float) -> bool:
     return value in _SHORT_CODES or abs(value) >= 1e19 or large_power_of_ten or bool(_CODE_DIGITS.fullmatch(digits))
 
 # %% ../../nbs/data/07_missing.ipynb #244bb4d8
+def _is_long_code(value: float) -> bool:
+    "Such a number is hardly ever a true extreme, even where it comes only once."
+    return (-1e19 < value < -99 or 1e3 < value < 1e19) and is_customary(value)
+
+
 def far_values(values: Array, usual: Any = (), kind: str = "") -> list[float]:
     "The values that stand apart, among themselves and some `usual` ones. Only a sample and the extremes are sorted."
     sample = np.unique(np.r_[values.flat[:: values.size // SAMPLE | 1], usual].astype(float))
@@ -57,7 +62,7 @@ def far_values(values: Array, usual: Any = (), kind: str = "") -> list[float]:
     for first, last in itertools.product(range(CODES_TO_A_SIDE, -1, -1), repeat=2):
         others = distinct[first : max(0, len(distinct) - last)]
         codes = np.r_[distinct[:first], distinct[len(distinct) - last :]].tolist()
-        kinds |= {code: "repeated" for code in codes if 99 < abs(code) < 1e19 and is_customary(code)}
+        kinds |= {code: "repeated" for code in codes if _is_long_code(code)}
         if len(others) and all(_stands_apart(code, kinds.get(code, "alone"), others) for code in codes):
             return codes
     return []

@@ -46,6 +46,7 @@ class Method(nn.Module):
     extends = False  # whether, on scattered points, it reaches places with no values, and takes covariates
     verdicts: Mapping[str, str] = {}  # from `try_networks`
     replayable = False  # whether a GPU may record its training step, and replay it
+    spread_factor = 1.0  # on a head's standard deviation, once that is calibrated
     finds_events = False  # whether it tells which readings are far from what the others imply
     draws_globally = False  # whether its training takes numbers from torch's global generator
     any_count = False  # whether it is right for numbers of sensors that it was not trained on

@@ -78,7 +78,7 @@ class ModelConfig:
     boundary: bool = True
     latent_size: int = 16
     latent_hidden: int = 128
-    floor: float = 0.01
+    floor: float = 1e-4
     basis: int = 32
     rank: int = 128
     correct: str = "no"  # whether a network corrects KNOP's answer: "yes", "no", or "auto" for where it wins

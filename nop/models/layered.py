@@ -44,22 +44,24 @@ class Layered(Method):
         return self.inner.loss(self.episode(episode), beta, generator)
 
     def forward(self, grid: Space, a: Tensor, context: Context) -> Output:
-        return _together(self.inner(*self.layers(grid, a, context)), len(a))
+        return _together(self.inner(*self.layers(grid, a, context)), len(a), self.spread_factor)
 
     def predict(
         self, episode: Episode, generator: torch.Generator, latent: str = "prior-sample", samples: int = SAMPLES
     ) -> Output:
-        return _together(self.inner.predict(self.episode(episode), generator, latent, samples), len(episode.a))
+        return _together(
+            self.inner.predict(self.episode(episode), generator, latent, samples), len(episode.a), self.spread_factor
+        )
 
     def sampler(self, grid: Space, a: Tensor, context: Context) -> Callable[[int, torch.Generator], Output]:
         sample = self.inner.sampler(*self.layers(grid, a, context))
-        return lambda count, generator: _together(sample(count, generator), len(a))
+        return lambda count, generator: _together(sample(count, generator), len(a), self.spread_factor)
 
 # %% ../../nbs/models/14_layered.ipynb #bf677c50
 def _apart(values: Tensor, count: int) -> Tensor:
     return values.unflatten(1, (count, -1)).flatten(0, 1)
 
 
-def _together(output: Output, tasks: int) -> Output:
+def _together(output: Output, tasks: int, spread_factor: float) -> Output:
     mean, std = (t if t is None else t.unflatten(1, (tasks, -1)).flatten(2, 3) for t in output)
-    return Output(cast(Tensor, mean), std)
+    return Output(cast(Tensor, mean), None if std is None else spread_factor * std)

@@ -147,7 +147,8 @@ class OperatorProcess(Method):
             return Output(self.head(self.decoder(v0, grid))[0][None])
         starts = (v0 if self.inject is None else self.inject(v0, z) for z in latents)
         outputs = [self.head(self.decoder(v, grid, z)) for v, z in zip(starts, latents, strict=True)]
-        return Output(*map(torch.stack, zip(*outputs, strict=True)))
+        mean, std = map(torch.stack, zip(*outputs, strict=True))
+        return Output(mean, self.spread_factor * std)
 
     def attention(self, grid: Space, a: Tensor, context: Context) -> Float[Tensor, "batch heads points sensors"]:
         "The attention's weights, for diagnostics."

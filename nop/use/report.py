@@ -139,6 +139,8 @@ class Report(dict[str, Any]):
             lines.append(
                 f"  coverage   {self['coverage']:.3f} of the 95% intervals, {self['width']:.4g} wide on average"
             )
+        if "spread_factor" in self:
+            lines.append(f"  spread     the head's is scaled by {self['spread_factor']:.2f}, on the validation tasks")
         if any(bound is not None for bound in self.get("bounds", ())):
             lines.append(f"  bounds     {tuple(self['bounds'])}, with the power {self['power']:.2g}")
         if new := self.get("new_places"):
@@ -315,6 +317,8 @@ def report_on_tasks(fitted: Fitted, tasks: Tasks, val: Tasks, test: Tasks, progr
     some = val.take(torch.arange(min(len(val), 64, max(count, FEWEST_TASKS))))
     pod = scores("gappy POD", rival.means(rival.best(list(fixed_episodes(some, budget, layout)), val.scale)))
     context = {"held_out": "tasks", "tasks": count, "n_sensors": list(budget), **fitted.method.verdicts}
+    if fitted.method.config.variant.has_latent:
+        context["spread_factor"] = fitted.method.spread_factor
     stations = fitted.method.extends and fitted.frame.scattered and fitted.places.faces is None
     new = at_held_out_places(fitted, test, seen=True)[0] if stations else [{}] * len(pod)
     more = [

@@ -17,7 +17,7 @@ from ...data.equations.inverse import HIGH, LOW
 from ..real.fillers import FILLERS
 from ..real.pooled import FIFTHS
 from .cells import COMPARED, Cell, name
-from .panels import add_legend
+from .panels import add_legend, draw_coverage
 from .results import Results, outside_training
 from ..runs.benchmarks import BEYOND
 from ..runs.records import Record
@@ -65,12 +65,11 @@ def error_figure(results: Results) -> Figure:
 
 # %% ../../../nbs/paper/report/13_beyond_figures.ipynb #d37e0cc1
 def calibration_figure(results: Results) -> Figure:
-    figure, levels = Figure((9, 6)), {50: "_50", 68: "_68", 80: "_80", 90: "_90", 95: "", 99: "_99"}
+    figure = Figure((9, 6))
     for (by_level, by_count), benchmark in zip(figure.subplots(2, 2).T, BEYOND, strict=True):
-        for model, records in _compared(results, benchmark).items():
+        for records in _compared(results, benchmark).values():
             if "coverage" in records[0].scores["test"]:
-                values = [[r.scores["test_budget=32"][f"coverage{end}"] for end in levels.values()] for r in records]
-                _draw_seeds(by_level, [level / 100 for level in levels], values, model)
+                draw_coverage(by_level, records, "test_budget=32")
                 _by_count(by_count, records, "coverage")
         by_level.axline((0.5, 0.5), slope=1, color=TRUTH, lw=0.6)
         by_level.set(xlabel="the interval's level", ylabel="coverage", title=f"{name(benchmark)}: 32 sensors")

@@ -106,6 +106,13 @@ TABLES = {
         "Rel-L² with a task's own readings, with another task's readings at the same places (swapped), and with no "
         "sensors (none). The paper has no such control.",
     ),
+    "calibration": Table(
+        "benchmark model",
+        "metric",
+        "Not in the paper: how well the error bars fit, with latents sampled from the prior and with no calibration. "
+        "A coverage above its level means that the intervals are too wide, and one below it that they are too narrow. "
+        "The CRPS (continuous ranked probability score) punishes both; lower is better.",
+    ),
     "headline": Table(
         "model",
         "benchmark",

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from ..real.sets import SET_STUDIES, SETS, profile_sets
 from .cells import cells
 from ..runs.benchmarks import UNPUBLISHED
-from ..runs.deviations import PLAIN
 from ..runs.parameters import parse_seeds
+from ..runs.readings import PLAIN
 from ..runs.real_run import BENCHMARKS, real_runs
 from ..runs.run import Run
 from ..runs.settings import PROFILES, choose, root, sections
@@ -36,8 +36,8 @@ STUDIES = {
     "main_deterministic": Study("Deterministic models", ("det_main",), ("nop_main",)),
     "main_probabilistic": Study(
         "Probabilistic models",
-        ("prob_post_prior_combined",),
-        ("burgers_he_ho_decomp", "darcy_navier_prob_he_qualitative"),
+        ("prob_post_prior_combined", "calibration"),
+        ("burgers_he_ho_decomp", "darcy_navier_prob_he_qualitative", "calibration_curves"),
     ),
     "gp_diagnostics": Study(
         "GP diagnostics",
@@ -149,7 +149,7 @@ def main_runs(benchmark: str) -> list[str]:
 # %% ../../../nbs/paper/report/02_catalog.ipynb #ebf54442
 def outputs(profile: str) -> tuple[Path, Path]:
     "A profile's folders of tables and of figures. Those that are not committed stay under `build/`."
-    committed = {"cpu": "{}", "paper": "{}/paper", "ours-paper": "{}/ours-paper"}
+    committed = {"cpu": "{}", "paper": "{}/paper", "ours-paper": "{}/ours-paper", "floored": "{}/floored"}
     pattern = committed.get(choose("profile", profile, PROFILES), f"build/{profile}/{{}}")
     return root() / pattern.format("tables"), root() / pattern.format("figures")
 

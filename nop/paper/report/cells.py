@@ -116,7 +116,11 @@ def _unreported() -> list[Cell]:
         Cell("sensor_use", name, model, sensors=sensors)
         for name, model, sensors in product(("gp_rbf", *PDES), MAIN_MODELS, ("own", "swapped", "none"))
     ]
-    return exact + heat_map + control
+    calibration = [
+        Cell("calibration", name, model, metric=metric)
+        for name, model, metric in product(PDES, PROBABILISTIC, ("crps", "coverage_50", "coverage", "width"))
+    ]
+    return exact + heat_map + control + calibration
 
 # %% ../../../nbs/paper/report/01_cells.ipynb #33ada563
 COMPARED = ("knop", "danop", "panop-he", "fno-pod", "convcnp", "ordinary-kriging", "pod", "exact")

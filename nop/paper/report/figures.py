@@ -22,7 +22,7 @@ from ...data.atomic import replacing
 from .beyond_figures import calibration_figure, chaos_figure, error_figure, inverse_figure
 from .cells import LAYOUT_ORDER, PDES, PROBABILISTIC, Cell, cells, name
 from .diagram import architecture
-from .panels import add_legend, draw_attention, draw_fields, draw_line, draw_spread
+from .panels import add_legend, draw_attention, draw_coverage, draw_fields, draw_line, draw_spread
 from .real import real_figure
 from .results import Results, provenance
 from .tables import METRICS
@@ -48,6 +48,18 @@ def _fields(results: Results) -> Figure:
     figure = Figure((12, 3.6))
     for axes, benchmark in zip(figure.subplots(2, 6), PDES[1:], strict=True):
         draw_fields(axes, results.first(benchmark, "panop-he"))
+    return figure
+
+
+def _calibration(results: Results) -> Figure:
+    figure = Figure((9, 3.5))
+    for ax, benchmark in zip(figure.subplots(1, 3, sharey=True), PDES, strict=True):
+        for model in PROBABILISTIC:
+            draw_coverage(ax, results.of(Cell("", benchmark, model)))
+        ax.axline((0.5, 0.5), slope=1, color=TRUTH, lw=0.6, label="ideal")
+        ax.set(title=name(benchmark), xlabel="the interval's nominal level", ylabel="observed coverage")
+        ax.label_outer()
+    add_legend(*figure.axes)
     return figure
 
 
@@ -175,7 +187,13 @@ FIGURES = {
         1,
         "PANOP-HE on one test task of each 2D benchmark. The input is the log-permeability on Darcy, and the initial "
         "vorticity on Navier–Stokes. White dots are sensors. The latent part is epistemic, and the conditional one "
-        "aleatoric. Their colours span their own ranges, and don't start at zero: the conditional part has a floor.",
+        "aleatoric. The error and both parts share one colour scale, which starts at zero.",
+    ),
+    "calibration_curves": Drawing(
+        _calibration,
+        None,
+        "Not in the paper: how often the intervals of each level hold the truth, with no calibration. Above the thin "
+        "line they are too wide, and below it too narrow. A line is the mean over seeds, and a band their range.",
     ),
     "prob_1d_gp_matern": Drawing(
         _pair(draw_line, ("gp_matern", "dnop"), ("gp_matern", "pnop-he")),

@@ -123,6 +123,8 @@ def to_latex(sheet: Sheet) -> str:
     for i, row in enumerate(_grouped(sheet)):
         if i == 0 or (row[0] and sheet.stubs > 1):
             body.append(r"\midrule")
+        elif sheet.widths and not sheet.stubs:  # rows of wrapped text would run into each other
+            body.append(r"\addlinespace")
         body.append(" & ".join(map(latex, row)) + r" \\")
     wrapped = "".join(rf">{{\raggedright\arraybackslash}}p{{{width}\linewidth}}" for width in sheet.widths)
     return (_LONG if wrapped else _FLOAT) % {

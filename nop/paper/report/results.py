@@ -14,6 +14,7 @@ from typing import Any
 from .catalog import check_study, outputs, study_outputs, study_runs, study_seeds
 from .cells import Cell, name
 from ..runs.benchmarks import SOURCES
+from ..runs.readings import FLOORED
 from ..runs.records import Record, find_record, records_folder
 from ..runs.run import Run, scenarios
 
@@ -21,9 +22,9 @@ from ..runs.run import Run, scenarios
 PAPER_POINTS = {1: 256, 2: 4096}
 
 
-def score(record: Record, cell: Cell, prefix: str = "") -> float:
-    "A cell's value in one record; with the prefix `half `, at half the training."
-    scores = record.scores[prefix + cell.scenario]
+def score(record: Record, cell: Cell) -> float:
+    "A cell's value in one record."
+    scores = record.scores[cell.scenario]
     if cell.metric == "mc_nll":
         return scores["mc_nll_per_point"] * PAPER_POINTS[SOURCES[cell.benchmark].dim]
     return scores[cell.metric]
@@ -60,6 +61,8 @@ def provenance(profile: str, seeds: Sequence[int] = ()) -> str:
     text = f"Profile {profile}"
     if seeds:
         text += f", {len(seeds)} seed{'s' * (len(seeds) > 1)} ({', '.join(map(str, seeds))})"
+    if profile == FLOORED:
+        text += ". A control: the probabilistic models were trained with a floor of 0.006 under their spread"
     return text + (". NOT A RESULT: this profile only checks that everything runs." if profile == "smoke" else ".")
 
 # %% ../../../nbs/paper/report/03_results.ipynb #fa60ccb9

@@ -17,7 +17,7 @@ from .catalog import outputs, study_seeds
 from .cells import MAIN_MODELS, PROBED, Cell, cells, name
 from .markup import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
 from .results import Results, outside_training, results_so_far, score
-from ..runs.deviations import PLAIN, READINGS, readings
+from ..runs.readings import PLAIN, READINGS, readings
 from ..runs.run import RIVALS, models
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #53af59ae
@@ -29,6 +29,7 @@ METRICS = {
     "mc_nll": ("MC-NLL", ".1f"),
     "mc_nll_per_point": ("MC-NLL per point", ".3f"),
     "coverage": ("coverage", ".3f"),
+    "coverage_50": ("50% coverage", ".3f"),
     "width": ("width", ".4f"),
     "attention_entropy": ("entropy", ".4f"),
     "parameters": ("parameters", ",.0f"),
@@ -40,7 +41,7 @@ METRICS = {
 
 _METRIC_NOTES = {
     "mc_nll": "MC-NLL is the value per scored point times the paper's 256 (1D) or 4,096 (2D) points.",
-    "coverage": "Coverage and width are those of the 95% interval.",
+    "coverage": "Coverage and width are those of the 95% interval, unless another level is named.",
 }
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #b5f96ab5

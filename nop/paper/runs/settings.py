@@ -34,7 +34,7 @@ def asset(name: str) -> Path:
 
 # %% ../../../nbs/paper/runs/01_settings.ipynb #66758418
 # These have the settings of another profile but for a few, and share the records of the runs that are the same.
-BUILDS_ON = {"plain": "cpu", "ours": "cpu", "ours-paper": "paper"}
+BUILDS_ON = {"plain": "cpu", "ours": "cpu", "ours-paper": "paper", "floored": "paper"}
 PROFILES = ("smoke", "cpu", "paper", *BUILDS_ON)
 
 
