@@ -20,7 +20,7 @@ collect_ignore = ["experiments", "paper/studies"]
 
 
 # Calibration is a third of a small fit. These checks need its numbers, or compare them with another process's.
-FULLY_CALIBRATED = ("promises", "chaos", "inputs", "command_line", "streaming", "cluster", "faults")
+FULLY_CALIBRATED = ("promises", "pins", "chaos", "inputs", "command_line", "streaming", "cluster", "faults")
 
 
 def only_if_present(url, known_hash, name, folder):
@@ -40,6 +40,7 @@ class Cells(pytest.Item):
         cells = read_nb(self.path).cells
         with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
             patch.chdir(self.path.parent)
+            patch.syspath_prepend(self.path.parent)  # as in Jupyter, a notebook can import the files beside it
             if self.path.parent.name in ("checks", "manual", "use", "nbs") and self.path.stem not in FULLY_CALIBRATED:
                 patch.setattr("nop.learn.holdouts.NETWORKS", 2)
                 patch.setattr("nop.learn.holdouts.ORIGINS", 2)

@@ -17,8 +17,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import psutil
-
 # %% ../../nbs/data/01_atomic.ipynb #ee277a67
 _HOST, DAY = f"{zlib.crc32(platform.node().encode()) % 2**16:04x}", 86_400
 
@@ -31,14 +29,19 @@ def _remove(path: Path) -> None:
     shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 
 
+def _is_alive(process: int) -> bool:
+    import psutil  # here, since it is seldom needed, and on some systems it cannot be imported
+
+    return psutil.pid_exists(process)
+
+
 def _sweep(folder: Path) -> None:
     "Remove what killed writers left: those of this machine at once, and others' after a day."
     for path in folder.glob(".*.tmp"):
         if found := re.search(r"\.([0-9a-f]{4})-(\d+)-[0-9a-f]{4}\.tmp$", path.name):
             with suppress(OSError):
-                if time.time() - path.stat().st_mtime > DAY or (
-                    found[1] == _HOST and not psutil.pid_exists(int(found[2]))
-                ):
+                is_old = time.time() - path.stat().st_mtime > DAY
+                if is_old or (found[1] == _HOST and not _is_alive(int(found[2]))):
                     _remove(path)
 
 

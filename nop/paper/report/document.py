@@ -220,7 +220,9 @@ def _latex(profile: str, parts: Parts, found: Sequence[Finding], absent: str) ->
     if found:
         blocks += [
             r"\section{What we found}",
+            latex(TERMS),
             *(rf"\textbf{{{latex(title)}}} {latex(text)}" for title, text, _ in found),
+            r"\clearpage",
         ]
     for part, titles in parts.items():
         blocks += [rf"\section{{{latex(part)}}}", *(_latex_section(profile, label) for label in titles)]

@@ -34,7 +34,7 @@ class Evidence(NamedTuple):
         return verdict(self.outcomes)
 
     @property
-    def count(self) -> str:
+    def cases(self) -> str:
         "How many cases are for the claim, and how many against it."
         text = f"{self.outcomes.count(FOR)} of {len(self.outcomes)}"
         return f"{text}, {self.outcomes.count(AGAINST)} against" if AGAINST in self.outcomes else text
@@ -62,12 +62,12 @@ def judge(claim: Claim, results: Results) -> Judgement:
     best = (_if_recorded(claim, full_size, results.seeds) if full_size else None) or own
     footnotes = [claim.caveat] if claim.caveat else []
     if own.verdict != best.verdict:
-        footnotes.append(f"In the short runs: {own.verdict} ({own.count}).")
+        footnotes.append(f"In the short runs: {own.verdict} ({own.cases}).")
     about_errors = all(cell.metric == "rel_l2" for cell in claim_cells(claim))
     for profile in readings(results.profile) if about_errors else ():
         other = _if_recorded(claim, profile, results.seeds)
         if other and other.verdict != own.verdict:
-            footnotes.append(f"In short runs with {READINGS[profile]}: {other.verdict} ({other.count}).")
+            footnotes.append(f"In short runs with {READINGS[profile]}: {other.verdict} ({other.cases}).")
     return Judgement(best, footnotes)
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #b94861a5
@@ -102,7 +102,7 @@ TERMS = (
 
 def _summary(judgements: Sequence[Judgement], results: Results) -> Sheet:
     rows: list[list[str | Entry]] = []
-    footnotes = []
+    footnotes: list[str] = []
     for found, notes in judgements:
         claim, case = found.claim, found.claim.comparisons[0]
         mark = ""
@@ -115,7 +115,7 @@ def _summary(judgements: Sequence[Judgement], results: Results) -> Sheet:
                 f"{claim.quantity}; {case.side} {case.bound:g}",
                 Entry(f"{geometric_mean(_reported(claim)):.3f}"),
                 _with_interval(pooled(found.ratios)),
-                found.count,
+                found.cases,
                 size_of(found.profile),
                 found.verdict + mark,
             ]
