@@ -57,7 +57,7 @@ export: $(VENV)/.has-dev ## write nop/ again from the notebooks
 	"$(BIN)/nbdev-export"
 
 # The README's picture is the one that the page on stations stores.
-pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in place; ONLY=gaussian,11_knop picks some
+pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in place; ONLY=neural,11_knop picks some
 	PATH="$(BIN):$$PATH" JUPYTER_PATH="$(BIN)/../share/jupyter" "$(BIN)/python" nbs/pictures.py --only="$$ONLY"
 	"$(BIN)/python" -c 'import base64, nbformat, pathlib; page = nbformat.read("nbs/manual/stations.ipynb", 4); \
 		[png] = (o.data["image/png"] for c in page.cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})); \
@@ -74,7 +74,7 @@ docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
 		*.ipynb */*.ipynb */*/*.ipynb \
 		&& perl -0pi -e 's{\]\(((?:\.\./)+)nbs/}{]($$1}g; s{\A}{---\npage-layout: full\ntoc-location: left\nformat-links: false\n---\n\n}' \
 		tables/*.md tables/*/*.md \
-		&& perl -ni -e 'print unless /^ *"#\| export\\n",$$/' cli.ipynb */*.ipynb */*/*.ipynb
+		&& perl -ni -e 'print unless /^ *"#\| export\\n",$$/' cli.ipynb examples.ipynb */*.ipynb */*/*.ipynb
 	cd build/site && PATH="$(BIN):$$PATH" nbdev-docs
 
 # One stamp for each extra. torch goes first and pinned, since it is the version that made the records.

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from importlib import import_module
 from itertools import dropwhile
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 import pytest
 from execnb.shell import CaptureShell
@@ -16,11 +17,17 @@ from fastcore.nbio import read_nb
 os.environ["OMP_NUM_THREADS"] = "1"  # as in the paper's jobs; the notebooks run side by side instead
 
 # These take parameters, and papermill executes them in checks/packaging.ipynb.
-collect_ignore = ["experiments", "paper/studies"]
+collect_ignore = ["experiments", "paper/studies", "benchmarks/studies"]
 
 
 # Calibration is a third of a small fit. These checks need its numbers, or compare them with another process's.
 FULLY_CALIBRATED = ("promises", "pins", "chaos", "inputs", "command_line", "streaming", "cluster", "faults")
+
+ADDED_TO = (
+    "nop.neural.variants.table.VARIANTS",
+    "nop.paper.runs.benchmarks.SOURCES",
+    "nop.paper.runs.settings.PARAMETERS",
+)
 
 
 def only_if_present(url, known_hash, name, folder):
@@ -42,8 +49,10 @@ class Cells(pytest.Item):
             patch.chdir(self.path.parent)
             patch.syspath_prepend(self.path.parent)  # as in Jupyter, a notebook can import the files beside it
             if self.path.parent.name in ("checks", "manual", "use", "nbs") and self.path.stem not in FULLY_CALIBRATED:
-                patch.setattr("nop.learn.holdouts.NETWORKS", 2)
-                patch.setattr("nop.learn.holdouts.ORIGINS", 2)
+                patch.setattr("nop.knop.holdouts.NETWORKS", 2)
+                patch.setattr("nop.knop.holdouts.ORIGINS", 2)
+            for table in ADDED_TO:  # what a notebook adds is forgotten after it
+                stack.enter_context(mock.patch.dict(table))
             if self.path.stem == "index":
                 patch.setattr("nop.fit", import_module("checks.job_pages").short_fit)
             if self.path.parent.name == "manual":

@@ -6,6 +6,8 @@ import io
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -13,7 +15,6 @@ from nbclient import NotebookClient
 from PIL import Image
 
 NBS = Path(__file__).resolve().parent
-FOR_PAPERMILL = (NBS / "experiments", NBS / "paper/studies")  # these take parameters, and would train or write results
 LOCAL_FOLDERS = (NBS.parent, Path(sys.prefix), Path.home(), Path(tempfile.gettempdir()))
 
 
@@ -44,11 +45,25 @@ def tidy(cell: nbformat.NotebookNode, path: Path) -> None:
             data["image/png"] = smaller(data["image/png"])
 
 
+@contextmanager
+def with_smoke_profile(notebook: nbformat.NotebookNode) -> Iterator[None]:
+    "An experiment's stored outputs are those of a smoke run. The cell that asks for it is not kept."
+    cells = notebook.cells
+    places = [i + 1 for i, cell in enumerate(cells) if "parameters" in cell.metadata.get("tags", ())]
+    with tempfile.TemporaryDirectory() as out:
+        for place in places:
+            cells.insert(place, nbformat.v4.new_code_cell(f'profile = "smoke"\nout = {out!r}'))
+        yield
+    for place in places:
+        del cells[place]
+
+
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, 4)
     metadata, folder = dict(notebook.metadata), {"metadata": {"path": path.parent}}
     client = NotebookClient(notebook, resources=folder, record_timing=False, coalesce_streams=True)
-    client.execute(env=os.environ | {"OMP_NUM_THREADS": "1"})
+    with with_smoke_profile(notebook):
+        client.execute(env=os.environ | {"OMP_NUM_THREADS": "1"})
     notebook.metadata = metadata
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -62,7 +77,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", default="", help="parts of their paths under nbs/, with commas between")
     given = parser.parse_args()
     found = (path for path in sorted(NBS.rglob("*.ipynb")) if ".ipynb_checkpoints" not in path.parts)
-    paths = given.files or [path for path in found if path.parent not in FOR_PAPERMILL and has_outputs(path)]
+    paths = given.files or [path for path in found if has_outputs(path)]
     chosen = {part: [p for p in paths if part in os.path.relpath(p, NBS)] for part in given.only.split(",")}
     if unknown := [part for part, matches in chosen.items() if not matches]:
         sys.exit(f"No notebook with stored outputs has '{unknown[0]}' in its path. Name a folder or a file under nbs/.")

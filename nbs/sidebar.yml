@@ -16,6 +16,7 @@ website:
       - section: Manual
         contents:
           - manual/method.ipynb
+          - manual/build_on_it.ipynb
           - manual/own_loop.ipynb
           - manual/own_data.ipynb
           - manual/simulation.ipynb
@@ -43,32 +44,35 @@ website:
         contents:
           - api.ipynb
           - cli.ipynb
+          - examples.ipynb
           - section: nop.space
             contents: space/*
-          - section: nop.data
-            contents: data/**
-          - section: nop.nn
-            contents: nn/*
-          - section: nop.gaussian
-            contents: gaussian/**
-          - section: nop.learn
-            contents: learn/*
-          - section: nop.models
-            contents: models/**
-          - section: nop.use
-            contents: use/**
+          - section: nop.neural
+            contents: neural/**
+          - section: nop.pdes
+            contents: pdes/*
           - section: nop.paper.runs
             contents: paper/runs/*
-          - section: nop.paper.zoo
-            contents: paper/zoo/*
           - section: nop.paper.jobs
             contents: paper/jobs/*
           - section: nop.paper.report
             contents: paper/report/*
-          - section: nop.paper.real
-            contents: paper/real/*
-          - section: nop.paper.speed
-            contents: paper/speed/*
+          - section: nop.paper.cost
+            contents: paper/cost/*
+          - paper/pretrained.ipynb
+          - paper/compare.ipynb
+          - section: nop.gp
+            contents: gp/**
+          - section: nop.knop
+            contents: knop/**
+          - section: nop.data
+            contents: data/**
+          - section: nop.interface
+            contents: interface/*
+          - section: nop.use
+            contents: use/**
+          - section: nop.benchmarks
+            contents: benchmarks/**
       - section: Experiments
         contents: experiments/*
       - section: Studies

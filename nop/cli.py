@@ -10,7 +10,7 @@ import argparse
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
@@ -30,7 +30,7 @@ def require(extra: str) -> None:
         raise ImportError(f'This needs {", ".join(missing)}. Run: pip install "neural-operator-processes[{extra}]"')
 
 # %% ../nbs/cli.ipynb #a7779fbc
-def _paper(args: argparse.Namespace) -> None:
+def _check_workers(args: argparse.Namespace) -> None:
     if os.name != "posix":
         raise OSError("The paper's runner needs Linux or macOS; on Windows, use WSL. `nop run` works anywhere.")
     require("paper")
@@ -38,6 +38,10 @@ def _paper(args: argparse.Namespace) -> None:
         require("dask")
     if args.jobs is not None and args.jobs < 1:
         raise ValueError(f"JOBS must be 1 or more, not {args.jobs}.")
+
+
+def _paper(args: argparse.Namespace) -> None:
+    _check_workers(args)
     options = {name: getattr(args, name) for name in ("seeds", "only", "jobs", "scheduler")}
     if args.pdf:
         from nop.paper.report.document import typeset
@@ -68,10 +72,38 @@ def _add_paper(commands: Any) -> None:
     mode.add_argument("--pdf", action="store_true", help="only typeset the tables and figures; needs a TeX engine")
 
 # %% ../nbs/cli.ipynb #8cba015a
-def _run(args: argparse.Namespace) -> None:
-    from nop.paper.jobs.experiment import experiment
+_PLUGIN: dict[str, Any] = {"metavar": "FILE", "help": "a Python file that calls nop.add_model or nop.add_benchmark"}
 
-    for record in experiment(args.benchmark, args.seed, args.profile, args.runs, args.overrides, args.out, args.device):
+
+def _use_plugin(path: str | None) -> None:
+    if path:
+        from nop.neural.variants.plugins import use_plugin
+
+        use_plugin(path)
+
+
+def _records(args: argparse.Namespace) -> Iterator[Any]:
+    from nop.paper.jobs.experiment import checked_runs, experiment
+    from nop.paper.runs.parameters import parse_seeds
+
+    each = [(args.benchmark, seed, args.profile, args.runs, args.overrides) for seed in parse_seeds(args.seed)]
+    if args.scheduler is None and args.jobs is None:
+        for arguments in each:
+            yield from experiment(*arguments, args.out, args.device)
+        return
+
+    _check_workers(args)
+    if args.device != "auto":
+        raise ValueError("Each worker uses the device that it has, so leave out --device.")
+    from nop.paper.jobs.many_seeds import experiment_on_workers
+
+    runs = [run for arguments in each for run in checked_runs(*arguments)]
+    yield from experiment_on_workers(runs, args.out, args.jobs, args.scheduler, args.plugin)
+
+
+def _run(args: argparse.Namespace) -> None:
+    _use_plugin(args.plugin)
+    for record in _records(args):
         print(f"{record.run}: rel_l2 {record.scores['test']['rel_l2']:.4g}, rmse {record.scores['test']['rmse']:.4g}")
 
 
@@ -80,12 +112,46 @@ def _add_run(commands: Any) -> None:
     parser = commands.add_parser("run", help=about, description=about, allow_abbrev=False)
     parser.set_defaults(call=_run)
     parser.add_argument("benchmark", help="such as darcy")
-    parser.add_argument("--seed", default="0", help="0 by default")
+    parser.add_argument("--seed", default="0", help="0 by default, or several, such as 0,1,2")
     parser.add_argument("--profile", default="cpu", help="smoke, cpu (the default) or paper")
     parser.add_argument("--runs", help="run ids, such as dnop,danop/low/clustered; by default the main text's")
     parser.add_argument("--overrides", help="settings to change, such as epochs=5,width=16")
     parser.add_argument("--out", help="the folder for the records; by default build/runs")
     parser.add_argument("--device", default="auto", help="auto (the default), cpu, cuda or cuda:N")
+    parser.add_argument("--plugin", **_PLUGIN)
+    parser.add_argument("--jobs", type=int, help="train in so many experiment notebooks at once")
+    parser.add_argument("--scheduler", help="train on the Dask cluster at this address, such as tcp://host:8786")
+
+# %% ../nbs/cli.ipynb #bef6ecf4
+def _compare(args: argparse.Namespace) -> None:
+    table = nop.compare(args.records, runs=args.runs, scenario=args.scenario, plot=args.plot or False)
+    print(table.to_string(na_rep="–", float_format="{:.4g}".format))
+
+
+def _add_compare(commands: Any) -> None:
+    about = "print the mean and the scatter over seeds of some runs' scores"
+    parser = commands.add_parser("compare", help=about, description=about, allow_abbrev=False)
+    parser.set_defaults(call=_compare)
+    parser.add_argument("records", nargs="*", default=["build/runs"], help="folders of records; by default build/runs")
+    parser.add_argument("--runs", help="models or run ids, such as dnop,panop-he; by default all")
+    parser.add_argument("--scenario", default="test", help="another test, such as test_layout=clustered")
+    parser.add_argument("--plot", metavar="FILE", help="draw the training curves to a .png, .pdf or .svg file")
+
+# %% ../nbs/cli.ipynb #cf13ab98
+def _notebook(args: argparse.Namespace) -> None:
+    from nop.paper.runs.settings import asset, choose
+
+    paths = {path.stem: path for path in sorted(asset("nbs/experiments").glob("*.ipynb"))}
+    print(paths[choose("notebook", args.name, paths)])
+
+
+def _add_notebook(commands: Any) -> None:
+    about = "print the path of an experiment notebook, for papermill"
+    parser = commands.add_parser("notebook", help=about, description=about, allow_abbrev=False)
+    parser.set_defaults(call=_notebook)
+    parser.add_argument(
+        "name", nargs="?", default="benchmark", help="such as darcy; by default the one for any benchmark"
+    )
 
 # %% ../nbs/cli.ipynb #d1afd256
 Options = dict[str, Any]  # by flag: the help, or all of argparse's keywords
@@ -99,6 +165,7 @@ _READING: Options = {
     "--a": "input variables, such as height,forcing",
     "--select": "a part of the file, such as depth=5,lat=20:50",
     "--times": {"type": int, "nargs": "+", "help": "a trajectory's input and output frames, such as 0 -1"},
+    "--channels": "an array's axis of variables: first, as in (tasks, channels, x, y), or last, or none",
     "--periodic": {"nargs": "?", "const": True, "metavar": "AXES", "help": "all axes wrap, or those named"},
     "--inside": {"nargs": "?", "const": True, "metavar": "MASK", "help": "the domain is all, or where MASK is 1"},
 }
@@ -117,6 +184,7 @@ _FITTING: Options = {
     "--dynamics": "the step in time: auto (the default), linear or learned",
     "--epochs": {"type": int, "help": "by default chosen from the data's size"},
     "--seed": {"type": int, "help": "0 by default"},
+    "--published": {"action": "store_true", "help": "give one of the paper's models the paper's own layout"},
 }
 _SENSORS: Options = {
     "model": {"metavar": "MODEL", "help": "a file that `nop fit` wrote"},
@@ -173,6 +241,7 @@ def _use(command: str, args: argparse.Namespace) -> None:
     from nop.use import commands
 
     options = {name: value for name, value in vars(args).items() if name != "call"}
+    _use_plugin(options.pop("plugin", None))
     if "sensors" in options:
         options["model"] = nop.load(options["model"])
     else:
@@ -190,7 +259,7 @@ def _add_uses(commands: Any) -> None:
         )
         parser.set_defaults(call=partial(_use, command))
         when = parser.add_mutually_exclusive_group() if "--time" in options else parser
-        for flag, keywords in options.items():
+        for flag, keywords in (options | {"--plugin": _PLUGIN}).items():
             group = when if flag in ("--time", "--one-time") else parser
             group.add_argument(flag, **({"help": keywords} if isinstance(keywords, str) else keywords))
 
@@ -199,7 +268,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("nop", description="Neural Operator Processes.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=nop.__version__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add in (_add_paper, _add_run, _add_uses):
+    for add in (_add_paper, _add_run, _add_compare, _add_notebook, _add_uses):
         add(commands)
     return parser
 

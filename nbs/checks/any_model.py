@@ -1,9 +1,9 @@
 """Checks that loop over the models give one set of small settings, of which each model can use only some."""
 
 import nop
-from nop.models.config import VARIANTS, settings_for
+from nop.use.methods import model_names, settings_for
 
-SETTINGS = set().union(*map(settings_for, VARIANTS))
+SETTINGS = set().union(*map(settings_for, model_names()))
 
 
 def fit_any(fields, model="knop", **options):

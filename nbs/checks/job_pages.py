@@ -30,7 +30,7 @@ def job_page(text, patch, scratch):
         r"In the folder `(.*?)`, which this page has filled:\n\n```sh\n(.*?)```", text, re.S
     )
     patch.chdir(scratch)
-    patch.setattr("nop.learn.holdouts.MOST_ROUNDS", 2)
+    patch.setattr("nop.knop.holdouts.MOST_ROUNDS", 2)
     for name in ("nop.fit", "nop.use.commands.fit", "nop.use.validation.fit"):
         patch.setattr(name, short_fit)
     yield

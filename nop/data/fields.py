@@ -17,6 +17,7 @@ import pandas as pd
 import xarray as xr
 
 from .arrays import as_array, check_not_direction, is_large, measured
+from .channels import CHANNELS_ADVICE, without_channels
 from .conventions import interpreted, with_valid_time
 from .coordinates import NOTES, point_coords, with_degrees
 from .doubts import refusing_u, tells_time
@@ -99,7 +100,8 @@ def _arranged(u: Any, coords: Any, points: Any) -> tuple[Any, list[xr.DataArray]
     if u.ndim not in (2, 3, 4) or not u.size:
         shape = dict(u.sizes) if isinstance(u, xr.DataArray) else u.shape
         raise ValueError(
-            f"u must be (tasks, x), with up to three axes after the tasks, and not empty, but its shape is {shape}."
+            f"u must be (tasks, x), with up to three axes after the tasks, and not empty, but its shape is {shape}. "
+            + CHANNELS_ADVICE
         )
     if points is not None:
         return with_points(u, points)
@@ -136,6 +138,8 @@ class Fields:
     `coords` is one 1D array for each axis, and `periodic` is one bool, or one for each axis. `points` gives every
     place its own position instead: `(n, d)`, `(rows, columns, d)`, or a table. `inside` says which places belong to
     the domain: booleans, or `True` for all. `times` are the tasks' dates or numbers; by default, a DataArray's dates.
+    `channels="first"` reads arrays of the shape `(tasks, channels, *space)`, and `"last"` those with the channels last.
+    Each channel becomes a variable or an input, such as `u_0` and `u_1`. An axis named `channel` needs no telling.
     A large array in Dask's chunks, as from `xarray.open_mfdataset`, is not read until its tasks are needed.
     """
 
@@ -159,17 +163,19 @@ class Fields:
         points: Any = None,
         inside: Any = None,
         times: Any = None,
+        channels: str | None = None,
     ) -> None:
         if isinstance(u, pd.DataFrame) and coords is None and (table := as_table(u, points, a)):
             (u, a), points = table, None
         u, a, inside = _by_name(
             interpreted(u) if isinstance(u, xr.Dataset) else u, a, inside, points, isinstance(u, xr.Dataset)
         )
+        u, a = without_channels(u, a, channels)
         if is_large(u):
             self.__class__, options = _Unread, {"coords": coords, "periodic": periodic, "points": points}
             return cast(_Unread, self)._wait(partial(Fields, **options, inside=inside), u, a, times)
         if isinstance(u, Mapping):
-            options = {"points": points, "inside": inside, "times": times}
+            options = {"points": points, "inside": inside, "times": times, "channels": "none"}
             parts = {name: Fields(values, a, coords, periodic, **options) for name, values in variables_of(u).items()}
             for name, part in parts.items():
                 part.name = name

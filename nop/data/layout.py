@@ -129,6 +129,11 @@ def with_points(u: Any, points: Any) -> tuple[xr.DataArray, list[xr.DataArray]]:
         coords, labels = ([c[rows] for c in group] for group in (coords, labels))
     shape, k = coords[0].shape, coords[0].ndim
     start = next((i for i in (1, np.ndim(u) - k) if i > 0 and np.shape(u)[i : i + k] == shape), None)
+    if start is None and k > 1 and np.shape(u)[:k] == shape:
+        raise ValueError(
+            f"The points give each task a mesh of its own, but all tasks must share the same places. Interpolate them "
+            f"onto one mesh or grid. If this is one field on a curvilinear grid, give u the shape {(1, *shape)}."
+        )
     if start is None:
         wanted = ", ".join(map(str, shape))
         raise ValueError(f"The points need u to have the shape (tasks, {wanted}), but it has {np.shape(u)}.")

@@ -21,16 +21,18 @@ from torch import Tensor
 
 from ..data.fields import Fields
 from ..data.inputs import as_text
-from ..learn.estimates import Question
-from ..learn.method import Method
-from ..learn.optimisation import TrainConfig
-from ..learn.tasks import Frame, Scale, Tasks
-from ..learn.variable import Variable
+from ..interface.estimates import Question
+from ..interface.frame import Frame
+from ..interface.method import Method
+from ..interface.tasks import DatedTasks
+from ..neural.episodes import Scale
+from ..neural.optimisation import TrainConfig
 from ..space.axes import Array
 from ..space.grid import Space, regrid
 from ..space.places import Places
 from ..space.scattered import ON_A_POINT, SAME_PLACE, Neighbours, Scattered
 from .request.maps import in_units
+from .variable import Variable
 
 # %% ../../nbs/use/02_fitted.ipynb #01e4e711
 Range = Sequence[float]
@@ -51,6 +53,7 @@ class Fitted:
     input_units: dict[str, str]
     static: dict[str, Array]  # the inputs that were the same in every task
     reads: tuple[int, ...] = ()  # the variables that its sensors were to measure, if not all
+    history: Sequence[Mapping[str, float]] = ()  # the figures of each epoch
 
     @property
     def names(self) -> list[str]:
@@ -59,7 +62,7 @@ class Fitted:
     @property
     def covariates(self) -> dict[str, str]:
         "The inputs that each reading and each target has for itself, with their units. A network has none."
-        return {name: self.input_units.get(name, "") for name in self.frame.inputs if self.method.config.covariates}
+        return {name: self.input_units.get(name, "") for name in self.frame.inputs if self.method.takes_covariates}
 
     @property
     def on_stations(self) -> bool:
@@ -129,15 +132,15 @@ class Fitted:
         pairs = zip(parts, self.variables, strict=True)
         return Fields._of([in_units(part, self.frame.axes, v.units, self.input_units) for part, v in pairs])
 
-    def tasks(self, fields: Fields) -> Tasks:
+    def tasks(self, fields: Fields) -> DatedTasks:
         "On the model's own space if it runs there, or else on scattered points."
         tasks = _tasks(self, modelled(self.variables, self.converted(fields)))
         return tasks.without_copies() if self.method.any_count else tasks
 
-    def elsewhere(self, tasks: Tasks) -> bool:
+    def elsewhere(self, tasks: DatedTasks) -> bool:
         return isinstance(tasks.grid.base, Scattered) and tasks.grid is not self.frame.space
 
-    def question(self, tasks: Tasks, given: Tensor, history: str) -> Question:
+    def question(self, tasks: DatedTasks, given: Tensor, history: str) -> Question:
         "Given some of the values of tasks that are in the order of their times."
         question, own = Question.of(tasks, given, history), self.frame.space
         return question._replace(space=own, a=self.static_on(own)) if self.elsewhere(tasks) else question
@@ -201,7 +204,7 @@ def _is_another_map(fitted: Fitted, a: Float[Tensor, "tasks points inputs"], spa
     return bool((change > ROUNDING).any() if subset else change.nanmean() > OTHER_MAP)
 
 # %% ../../nbs/use/02_fitted.ipynb #e9735e0c
-def _tasks(fitted: Fitted, fields: Fields) -> Tasks:
+def _tasks(fitted: Fitted, fields: Fields) -> DatedTasks:
     frame, shape, given = fitted.frame, fields._each[0].u.shape, _own_inputs(fitted, fields)
     if not (runs := frame.runs_on(fields.axes)) and (
         len(fields.axes) != len(frame.axes) or not fitted.covariates and frame.inputs.keys() - fitted.static
@@ -224,4 +227,4 @@ def _tasks(fitted: Fitted, fields: Fields) -> Tasks:
         )
     if fitted.static and a.isnan().any():
         a = a.where(~a.isnan() | off[:, None], fitted.static_on(space))
-    return replace(Tasks.of(fields, frame, space, a), reads=fitted.reads)
+    return replace(DatedTasks.of(fields, frame, space, a), reads=fitted.reads)

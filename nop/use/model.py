@@ -5,6 +5,10 @@
 # %% auto #0
 __all__ = ['Model', 'load']
 
+# %% ../../nbs/use/13_model.ipynb #985085df
+from ..data.channels import as_inputs, stem_of
+from .methods import TO_JUDGE_SENSORS, with_covariance
+
 # %% ../../nbs/use/13_model.ipynb #ea44a0f7
 import copy
 from collections.abc import Callable, Mapping, Sequence
@@ -22,20 +26,20 @@ from ..data.io.readers import read_inputs
 from ..data.layout import described
 from ..data.positions import as_positions, axis_names
 from ..data.sensors import Sensors, read_places
-from ..gaussian.conditioning.condition import OUTLIERS
-from ..gaussian.conditioning.events import WIDTHS
-from ..gaussian.conditioning.neighbourhoods import HISTORIES
-from ..gaussian.conditioning.placement import place, thinned
-from ..learn.estimates import Estimates
-from ..learn.evaluation import fixed_episodes
-from ..learn.method import posterior_on
-from ..learn.optimisation import choose_device
-from ..learn.tasks import Scale
-from ..learn.variable import Variable
+from ..gp.conditioning.condition import OUTLIERS
+from ..gp.conditioning.events import WIDTHS
+from ..gp.conditioning.neighbourhoods import HISTORIES
+from ..gp.conditioning.placement import place, thinned
+from ..interface.estimates import Estimates
+from ..interface.method import posterior_on
+from ..neural.episodes import Scale
+from ..neural.fast.device import choose_device
+from ..neural.scoring.evaluation import fixed_episodes
 from ..space.axes import Array, plain_name, variable_index
 from ..space.readings import Readings
 from .fitted import Fitted, beyond
-from .model_file import load_model, save_model
+from .loading import load_model
+from .model_file import save_model
 from .prediction import Outcome, Prediction, Read
 from .report import MAX_SENSORS, Report, as_budget, episodes_at, given_sensors, score
 from .request.maps import axis_order
@@ -44,6 +48,7 @@ from .request.sensors import check, question_of
 from .request.targets import Maps, Query, ask, at_points, query_at
 from .request.timeline import timeline
 from .summary import learned, summary
+from .variable import Variable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -86,7 +91,8 @@ def _noise(variable: Variable, scale: Scale, sensors: Sensors, estimated: Array)
 # %% ../../nbs/use/13_model.ipynb #434f5e66
 def _judged(posterior: Estimates, order: Array, sensors: Sequence[Sensors]) -> list[list[Array]]:
     "For each variable's readings: their noise, and the width of their event, which is NaN for none."
-    noise, sizes = posterior.noise, posterior.events and posterior.events.sizes.numpy()
+    noise = posterior.noise
+    sizes = None if posterior.event_sizes is None else posterior.event_sizes.numpy()
     widths = (
         np.full(len(order), np.nan)
         if sizes is None
@@ -213,7 +219,8 @@ def _suggest(
     ]
     question = question_of(fitted, once, timeline(fitted, once, None), maps)[0]
     exact = question.readings._replace(noise=question.readings.noise.nan_to_num())
-    posterior = fitted.method.conditioned(question._replace(readings=exact, outliers="keep"))
+    method = with_covariance(fitted.method, TO_JUDGE_SENSORS)
+    posterior = method.conditioned(question._replace(readings=exact, outliers="keep"))
     wanted = ~query.hidden & ((np.arange(len(fitted.variables)) == target) | (target is None))[:, None]
     variable, cells = thinned(torch.from_numpy(np.argwhere(wanted))).T
     offered = (
@@ -236,7 +243,7 @@ class Model:
 
     `predict` rebuilds a field from `nop.Sensors`, and `fill` fills the gaps in `nop.Fields`. `evaluate` scores the
     model, `check` finds faulty stations, `suggest_sensors` places new ones, and `save` writes it to a file.
-    `summary` and `plot` show what it learned.
+    `summary` and `plot` show what it learned, and `history` how its training went.
 
     `variables` and `inputs` are names. `axes` describe the coordinates, in the order that positions are given in.
     """
@@ -252,6 +259,16 @@ class Model:
         self._report = found = self._report() if callable(self._report) else self._report
         return Report({k: Report(v) for k, v in found.items()} if len(self.variables) > 1 else found)
 
+    @property
+    def history(self) -> pd.DataFrame:
+        """The training curves, with a row for each epoch. A model with no network has no rows.
+
+        `loss` is the mean over the epoch's batches. `val_rel_l2` and `val_rmse` are the validation errors, and the
+        model has the weights of the best epoch. With a latent, `val_kl` and `val_nll` are the two terms of its loss.
+        """
+        rows = [dict(row) for row in self._fitted.history]
+        return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="epoch"))
+
     def __repr__(self) -> str:
         kind, inputs = self._fitted.method.config.model, ", ".join(self.inputs) or "none"
         return f"Model({kind} for {self.name}; places: {counted(self._fitted.places)}; inputs: {inputs})"
@@ -264,6 +281,9 @@ class Model:
         return {name: self._fitted.input_units.get(name, "") for name in self.inputs}
 
     def _inputs(self, a: Any) -> Any:
+        stem = stem_of(self.inputs)
+        if stem and hasattr(a, "ndim") and not isinstance(a, pd.DataFrame):
+            return as_inputs(a, stem, len(self.inputs))
         return read_inputs(a, self.inputs) if self.inputs and isinstance(a, str | Path) and Path(a).suffix else a
 
     def _points(self, points: Any) -> Any:
@@ -433,6 +453,6 @@ def load(path: str | Path) -> Model:
         model.save("waves.safetensors")
         model = nop.load("waves.safetensors")
 
-    Loading runs no code from the file.
+    Loading runs no code from the file. A model with a part of your own loads after the same `nop.add_model`.
     """
     return Model(*load_model(Path(path)))

@@ -22,15 +22,15 @@ import xarray as xr
 
 from ..data.fields import counted
 from ..data.positions import named_columns
-from ..learn.estimates import Estimates, Question
-from ..learn.method import CPU, posterior_on
-from ..learn.variable import Variable
+from ..interface.estimates import Estimates, Question
+from ..interface.method import CPU, posterior_on
 from ..space.axes import MAX_VALUES, Array, Axis, variable_index
 from ..space.places import Places
 from ..space.readings import Readings
 from .chunks import Arrays, lazily
 from .fitted import Fitted
 from .request.targets import Maps, Query, at_points, query_at
+from .variable import Variable
 from .writing import for_files, write_geotiff
 
 if TYPE_CHECKING:

@@ -21,19 +21,19 @@ from scipy.special import stdtrit
 from torch import Tensor
 from tqdm import tqdm
 
-from ..data.episodes import Placement
-from ..gaussian.eofs import most_eofs
-from ..learn.estimates import Question
-from ..learn.evaluation import Predictor, evaluate, fixed_episodes, predictor
-from ..learn.holdouts import LEADS, fixed_network, held_out_forecasts, held_out_places
-from ..learn.tasks import Episode, Scale, Tasks, context_readings
-from ..learn.variable import scores_of
-from ..models.classical import GappyPod
-from ..models.config import ModelConfig
-from ..nn.inputs import Context, Output
+from ..gp.eofs import most_eofs
+from ..interface.estimates import Question
+from ..interface.tasks import DatedTasks, context_readings
+from ..knop.classical import GappyPod
+from ..knop.config import KnopConfig
+from ..knop.holdouts import LEADS, fixed_network, held_out_forecasts, held_out_places
+from ..neural.episodes import Context, Episode, Placement, Scale
+from ..neural.likelihood import Output
+from ..neural.scoring.evaluation import Predictor, evaluate, fixed_episodes, predictor
 from ..space.readings import Readings
 from ..space.scattered import Neighbours
 from .fitted import Fitted
+from .variable import scores_of
 
 # %% ../../nbs/use/10_report.ipynb #711c92a6
 MAX_SENSORS = 10_000
@@ -49,7 +49,7 @@ def as_budget(n_sensors: Any) -> tuple[int, int]:
     return int(counts[0]), int(counts[-1])
 
 # %% ../../nbs/use/10_report.ipynb #bf5afcbd
-def episodes_at(tasks: Tasks, x: Float[Tensor, "n dim"]) -> Iterator[Episode]:
+def episodes_at(tasks: DatedTasks, x: Float[Tensor, "n dim"]) -> Iterator[Episode]:
     "Each task, observed at the same positions."
     grid = tasks.grid
     distance, nearest = (t[:, 0] for t in Neighbours(grid, grid.points())(x, 1))
@@ -81,7 +81,7 @@ def score(fitted: Fitted, predict: Predictor, batches: Iterable[Episode]) -> lis
     return [{name: means.get(f"{v} {name}") for name in METRICS} for v in range(count)]
 
 # %% ../../nbs/use/10_report.ipynb #3318b9f2
-def predictor_of(fitted: Fitted, tasks: Tasks, question: Question) -> Predictor:
+def predictor_of(fitted: Fitted, tasks: DatedTasks, question: Question) -> Predictor:
     "The answer to a question about some tasks, at an episode's targets."
     estimates = fitted.method.posterior(question)
 
@@ -97,7 +97,9 @@ def predictor_of(fitted: Fitted, tasks: Tasks, question: Question) -> Predictor:
     return predict
 
 # %% ../../nbs/use/10_report.ipynb #d0000fff
-def given_sensors(fitted: Fitted, tasks: Tasks, batches: Sequence[Episode], history: str, seed: int = 0) -> Predictor:
+def given_sensors(
+    fitted: Fitted, tasks: DatedTasks, batches: Sequence[Episode], history: str, seed: int = 0
+) -> Predictor:
     "`batches` are all the tasks, in order."
     if not (fitted.elsewhere(tasks) or (fitted.method.timed and tasks.times is not None)):
         return predictor(fitted.method, seed=seed)
@@ -171,12 +173,12 @@ BLOCKS, BLOCK_LENGTH = 4, 60
 BLOCK_TASKS, BLOCK_POINTS = 10, 600  # of each block, so many tasks and points are scored
 
 
-def with_targets(tasks: Tasks, rows: Tensor, targets: Bool[Tensor, "tasks points"]) -> Episode:
+def with_targets(tasks: DatedTasks, rows: Tensor, targets: Bool[Tensor, "tasks points"]) -> Episode:
     none = torch.zeros(len(rows), 0, dtype=torch.long)
     return tasks.episode(rows, Placement(none, none > 0))._replace(targets=targets[rows])
 
 
-def _block(fitted: Fitted, test: Tasks, count: int, block: int) -> dict[str, list[float]]:
+def _block(fitted: Fitted, test: DatedTasks, count: int, block: int) -> dict[str, list[float]]:
     test = test.take(torch.arange(len(test)).tensor_split(BLOCKS)[block][:BLOCK_LENGTH])
     _, network, asked = fixed_network(
         test, count, "uniform", len(test), BLOCK_POINTS, torch.Generator().manual_seed(block)
@@ -190,7 +192,7 @@ def _block(fitted: Fitted, test: Tasks, count: int, block: int) -> dict[str, lis
     return found
 
 # %% ../../nbs/use/10_report.ipynb #d52ac2ad
-def fixed_networks(fitted: Fitted, test: Tasks) -> list[list[dict[str, Any]]]:
+def fixed_networks(fitted: Fitted, test: DatedTasks) -> list[list[dict[str, Any]]]:
     "For each variable, a row for each count of sensors."
     (low, high), rows = fitted.training.n_sensors, [list[dict[str, Any]]() for _ in fitted.variables]
     if test.times is None or len(test) < BLOCKS or not fitted.method.any_count:
@@ -215,7 +217,7 @@ READ_FOR = 30  # frames, before each forecast
 
 
 def _forecast(
-    fitted: Fitted, tasks: Tasks, question: Question, rows: Tensor, asked: Tensor
+    fitted: Fitted, tasks: DatedTasks, question: Question, rows: Tensor, asked: Tensor
 ) -> Float[Tensor, "leads variables 4"]:
     questions, episode = (question, Question.of(tasks, asked & False)), with_targets(tasks, rows, asked)
     ours, usual = (predictor_of(fitted, tasks, each)(episode) for each in questions)
@@ -228,7 +230,7 @@ def _forecast(
     return torch.tensor([[[a["rmse"], a["coverage"], b["rmse"], c["rmse"]] for a, b, c in lead] for lead in each])
 
 
-def forecasts(fitted: Fitted, test: Tasks) -> list[list[dict[str, Any]]]:
+def forecasts(fitted: Fitted, test: DatedTasks) -> list[list[dict[str, Any]]]:
     "For each variable, a row for each lead."
     rounds = held_out_forecasts(test, fitted.training.n_sensors[1:], READ_FOR, seed=1) if fitted.method.timed else ()
     if not (found := [_forecast(fitted, *each) for each in rounds]):
@@ -260,7 +262,7 @@ def _reports(
     return Report(fitted.by_variable(reports))
 
 
-def _training_mean(fitted: Fitted, tasks: Tasks, by_place: bool) -> Predictor:
+def _training_mean(fitted: Fitted, tasks: DatedTasks, by_place: bool) -> Predictor:
     "It is taken in the user's units, where a bound has warped them."
     means, count = [], len(fitted.variables)
     for variable, scale, u, known in zip(
@@ -273,7 +275,7 @@ def _training_mean(fitted: Fitted, tasks: Tasks, by_place: bool) -> Predictor:
     return lambda episode: Output(torch.cat(means)[:, None].expand_as(episode.u)[None])
 
 # %% ../../nbs/use/10_report.ipynb #57ed360a
-def held_out_answers(fitted: Fitted, tasks: Tasks, seen: bool, seed: int) -> Tensor:
+def held_out_answers(fitted: Fitted, tasks: DatedTasks, seen: bool, seed: int) -> Tensor:
     "Four rows: the variable, the value, the mean and the spread, at the held-out places of every round."
     parts = []
     for some, question, held in held_out_places(tasks, seen, seed):
@@ -282,7 +284,7 @@ def held_out_answers(fitted: Fitted, tasks: Tasks, seen: bool, seed: int) -> Ten
     return torch.cat(parts, 1)
 
 
-def at_held_out_places(fitted: Fitted, tasks: Tasks, seen: bool) -> list[list[dict[str, Any]]]:
+def at_held_out_places(fitted: Fitted, tasks: DatedTasks, seen: bool) -> list[list[dict[str, Any]]]:
     "Each variable's scores, pooled over the rounds: the model's, and those of one mean for all places."
     pooled, found = held_out_answers(fitted, tasks, seen, seed=1), [list[dict[str, Any]](), []]
     levels = _training_mean(fitted, tasks, by_place=False)(with_targets(tasks, torch.arange(1), tasks.known)).mean
@@ -301,7 +303,7 @@ MOST_SCORED = 2048  # points; a larger space is scored on a sample of them
 MOST_PAIRS, FEWEST_TASKS = 2**28, 16  # of a sensor and a point, in all: past that, a sample of the tasks is scored
 
 
-def report_on_tasks(fitted: Fitted, tasks: Tasks, val: Tasks, test: Tasks, progress: bool) -> Report:
+def report_on_tasks(fitted: Fitted, tasks: DatedTasks, val: DatedTasks, test: DatedTasks, progress: bool) -> Report:
     budget, layout = fitted.training.n_sensors, fitted.training.layout
     most = max(MOST_SCORED, 8 * budget[1]) if layout == "uniform" else test.known.shape[1]
     count = min(len(test), max(FEWEST_TASKS, MOST_PAIRS // (test.u.shape[1] * max(1, budget[1]))))
@@ -312,12 +314,12 @@ def report_on_tasks(fitted: Fitted, tasks: Tasks, val: Tasks, test: Tasks, progr
         return score(fitted, predict, tqdm(batches, f"scoring {name}", unit="batch", leave=False, disable=not progress))
 
     ours = scores(fitted.method.config.model, given_sensors(fitted, scored, batches, "none"))
-    rival = GappyPod(ModelConfig("pod", rank=most_eofs(*tasks.known.shape)), tasks.grid, inputs=0)
+    rival = GappyPod(KnopConfig("pod", rank=most_eofs(*tasks.known.shape)), tasks.grid, inputs=0)
     rival.absorb(tasks)
     some = val.take(torch.arange(min(len(val), 64, max(count, FEWEST_TASKS))))
     pod = scores("gappy POD", rival.means(rival.best(list(fixed_episodes(some, budget, layout)), val.scale)))
     context = {"held_out": "tasks", "tasks": count, "n_sensors": list(budget), **fitted.method.verdicts}
-    if fitted.method.config.variant.has_latent:
+    if fitted.method.spread_factor:
         context["spread_factor"] = fitted.method.spread_factor
     stations = fitted.method.extends and fitted.frame.scattered and fitted.places.faces is None
     new = at_held_out_places(fitted, test, seen=True)[0] if stations else [{}] * len(pod)
@@ -330,7 +332,7 @@ def report_on_tasks(fitted: Fitted, tasks: Tasks, val: Tasks, test: Tasks, progr
     return _reports(fitted, ours, scores("the mean", _training_mean(fitted, tasks, by_place=True)), more)
 
 # %% ../../nbs/use/10_report.ipynb #d1086c3e
-def report_on_places(fitted: Fitted, tasks: Tasks) -> Report:
+def report_on_places(fitted: Fitted, tasks: DatedTasks) -> Report:
     (ours, mean), counts = at_held_out_places(fitted, tasks, seen=False), tasks.known.sum(1)
     context = {"held_out": "places", "tasks": len(tasks), "n_sensors": [int(counts.min()), int(counts.max())]}
     return _reports(fitted, ours, mean, [context | {"pod_rmse": None}] * len(ours))

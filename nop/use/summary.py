@@ -15,14 +15,15 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from ..gaussian.conditioning.placement import thinned
-from ..gaussian.kernel import LASTING, PASSING, SEEN
-from ..gaussian.process import Process
-from ..gaussian.variogram import Variogram
+from ..gp.conditioning.placement import thinned
+from ..gp.kernel import LASTING, PASSING, SEEN
+from ..gp.process import Process
+from ..gp.variogram import Variogram
 from ..space.axes import Array
 from ..space.places import Places
 from ..space.readings import Readings
 from .fitted import Fitted
+from .methods import with_covariance
 
 # %% ../../nbs/use/11_summary.ipynb #e6f85d9c
 STEP = 1e-4  # of the box
@@ -82,7 +83,7 @@ def slopes(fitted: Fitted, prior: Process, v: int) -> pd.DataFrame:
 
 # %% ../../nbs/use/11_summary.ipynb #42cc3bee
 def _process(fitted: Fitted) -> tuple[Process, Variogram]:
-    return fitted.method.learned(fitted.static_on(fitted.frame.space).nan_to_num())
+    return with_covariance(fitted.method, "kernel to show").learned(fitted.static_on(fitted.frame.space).nan_to_num())
 
 
 def summary(fitted: Fitted) -> pd.DataFrame:

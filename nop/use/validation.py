@@ -6,6 +6,12 @@
 __all__ = ['WAYS', 'Guess', 'TUNING_TASKS', 'NEAREST', 'BASELINES', 'MOST_SIDE_BY_SIDE', 'fold_labels', 'hiding', 'kriging',
            'inverse_distance', 'Scores', 'cross_validate']
 
+# %% ../../nbs/use/17_validation.ipynb #8bff9406
+from collections.abc import Mapping
+
+from ..neural.variants.table import VARIANTS, Variant, addition
+from .methods import model_names
+
 # %% ../../nbs/use/17_validation.ipynb #e6af3e72
 import copy
 import math
@@ -23,19 +29,21 @@ from torch import Tensor
 
 from ..data.fields import Fields
 from ..data.inputs import by_label
-from ..gaussian.baselines import SHAPES, MaternPrior
-from ..gaussian.conditioning.adaptation import judge
-from ..gaussian.conditioning.condition import condition
-from ..gaussian.conditioning.posterior import Options
-from ..gaussian.conditioning.sites import Sites
-from ..learn.metrics import half_width
-from ..learn.tasks import Frame, Scale, Tasks
-from ..learn.variable import Variable, point_scores
-from ..models.classical import Choice, descend
-from ..models.config import VARIANTS, settings_for
+from ..gp.baselines import SHAPES, MaternPrior
+from ..gp.conditioning.adaptation import judge
+from ..gp.conditioning.condition import condition
+from ..gp.conditioning.posterior import Options
+from ..gp.conditioning.sites import Sites
+from ..interface.frame import Frame
+from ..interface.tasks import DatedTasks
+from ..knop.classical import Choice, descend
+from ..neural.episodes import Scale
+from ..neural.scoring.metrics import half_width
 from ..space.axes import Array
 from ..space.readings import Readings
 from .fit import fit
+from .methods import settings_for
+from .variable import Variable, point_scores
 from .writing import as_texts
 
 if TYPE_CHECKING:
@@ -76,8 +84,8 @@ def fold_labels(fields: Fields, by: Any, count: int, seed: int) -> Array:
     }
     if not isinstance(by, str):
         by = by_label(by, [values for _, values in places.labels.values() if values.ndim == 1], "by")[0]
-        if np.size(by) != shape[1]:
-            raise ValueError(f"by needs a fold for each of the {shape[1]} places, but it has {np.size(by)}.")
+        if np.asarray(by).size != shape[1]:
+            raise ValueError(f"by needs a fold for each of the {shape[1]} places, but it has {np.asarray(by).size}.")
         return np.broadcast_to(np.ravel(by), shape)
     columns = {name: values.ravel() for name, (dims, values) in places.labels.items() if dims == places.dims}
     columns |= {name: a.reshape(shape) for name, a in fields.inputs.items()}
@@ -116,10 +124,10 @@ def _aspect(part: Fields) -> Tensor:
     return (lengths / lengths.max()) ** int(flat)
 
 
-def _alone(part: Fields) -> tuple[Tasks, Tasks]:
+def _alone(part: Fields) -> tuple[DatedTasks, DatedTasks]:
     "One variable with no inputs; and some of its tasks."
     (plain := copy.copy(part)).inputs = {}
-    tasks = Tasks.of(plain, Frame.of(plain))
+    tasks = DatedTasks.of(plain, Frame.of(plain))
     return tasks, tasks.take(
         tasks.known.sum(1).argsort(descending=True, stable=True)[:: 1 + len(tasks) // TUNING_TASKS]
     )
@@ -132,7 +140,7 @@ def kriging(part: Fields, wanted: Array) -> Guess:
     "Ordinary kriging, task by task. Its Matérn kernel and its nugget have the least leave-one-out error."
     (tasks, some), level = _alone(part), torch.zeros(wanted.shape[1])
 
-    def sited(tasks: Tasks, where: Tensor) -> Readings:
+    def sited(tasks: DatedTasks, where: Tensor) -> Readings:
         readings = tasks.readings(where)
         return readings._replace(place=readings.place * _aspect(part), noise=torch.zeros_like(readings.noise))
 
@@ -177,7 +185,7 @@ BASELINES = {"kriging": kriging, "idw": inverse_distance}
 
 def _own_options(models: Sequence[str], options: dict[str, Any]) -> dict[str, dict[str, Any]]:
     "For each model that `fit` makes, the options without the settings that are only for the others."
-    usable = {model: settings_for(model) for model in models if model in VARIANTS.keys() - BASELINES.keys()}
+    usable = {model: settings_for(model) for model in models if model in set(model_names()) - BASELINES.keys()}
     someones = set[str]().union(*usable.values())
     return {
         model: {name: value for name, value in options.items() if name in usable.get(model, ()) or name not in someones}
@@ -258,6 +266,12 @@ def _fold(fields: Fields, labels: Array, options: dict[str, Any], job: tuple[Any
 MOST_SIDE_BY_SIDE = 10**6  # values
 
 
+def _with_added(added: Mapping[str, Variant], work: Callable[[Any], pd.DataFrame], job: Any) -> pd.DataFrame:
+    "A worker's process has not seen the user's `add_model`."
+    VARIANTS.update(added)
+    return work(job)
+
+
 def _heard(work: Callable[[Any], pd.DataFrame], job: Any) -> tuple[pd.DataFrame, list[Warning | str]]:
     with warnings.catch_warnings(record=True, action="default") as heard:
         return work(job), [each.message for each in heard]
@@ -300,6 +314,7 @@ def cross_validate(
         raise ValueError("All the values are in one fold, so none would be left to fit on. Choose another `by`.")
     jobs = [(fold, model) for fold in names for model in models]
     work = partial(_fold, fields, labels, _own_options(models, {"seed": seed, "progress": False} | options))
+    work = partial(_with_added, {model: VARIANTS[model] for model in models if addition(model)}, work)
     shared = labels.size * len(known) <= MOST_SIDE_BY_SIDE and not set(models) <= set(BASELINES)
     rows, heard = zip(*_done(work, jobs, torch.get_num_threads() if shared else 1, scheduler), strict=True)
     for message in (message for messages in heard for message in messages):

@@ -7,6 +7,7 @@ __all__ = ['Files', 'load_fields', 'read_inputs']
 
 # %% ../../../nbs/data/io/14_readers.ipynb #25eed846
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -15,10 +16,11 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from ..channels import CHANNELS_ADVICE, as_inputs, channel_dims, check_channels, split_named
 from ..coordinates import NOTES, dim_kind, point_coords, with_degrees
 from ..fields import Fields
 from ..inputs import is_gridded
-from .dimensions import name_input, name_output
+from .dimensions import check_guess, name_input, name_output
 from .formats import open_variables
 from .selection import Selection, apply_selection
 from .series import Parts, Paths, expand, join
@@ -90,10 +92,23 @@ def _output_names(files: Files, inputs: Sequence[str]) -> list[str]:
     return names
 
 # %% ../../../nbs/data/io/14_readers.ipynb #8ead6423
-def _variables(files: Files, u: str, inputs: Sequence[str], trajectories: bool) -> list[xr.DataArray]:
+def _marked(array: xr.DataArray, channels: str | None) -> xr.DataArray:
+    "An array with named axes, of which the user has said that one holds channels."
+    if channels not in ("first", "last") or channel_dims(array):
+        return array
+    others = [dim for dim in array.dims[1:] if dim_kind(array, dim) != "time"]
+    dim = others[0 if channels == "first" else -1] if others else None
+    return array.rename({dim: "channel"}) if len(others) > 1 and dim_kind(array, dim) == "other" else array
+
+
+def _variables(
+    files: Files, u: str, inputs: Sequence[str], trajectories: bool, channels: str | None
+) -> list[xr.DataArray]:
     "The output and then the inputs, with named dimensions, each joined over the files that hold it."
+    ndims = [next(iter(_parts(files, name).values())).ndim for name in (u, *inputs)]
+    own = "none" if channels and ndims[0] < max(ndims) else channels  # perhaps only an input has channels
     outputs = {
-        path: name_output(path, part, files[path], trajectories) if is_unnamed(part) else part
+        path: name_output(path, part, files[path], trajectories, own) if is_unnamed(part) else _marked(part, own)
         for path, part in _parts(files, u).items()
     }
     idle = set(files).difference(outputs, *(_parts(files, name) for name in inputs))
@@ -101,8 +116,11 @@ def _variables(files: Files, u: str, inputs: Sequence[str], trajectories: bool) 
         warnings.warn(f"{len(idle)} of the files lack '{u}', such as {min(idle).name}, and are left out.", stacklevel=3)
     arrays = [join(outputs)]
     for name in inputs:
-        parts = _parts(files, name).items()
-        arrays.append(join({p: name_input(a, outputs.get(p, arrays[0])) if is_unnamed(a) else a for p, a in parts}))
+        parts = {
+            path: name_input(a, outputs.get(path, arrays[0]), channels) if is_unnamed(a) else _marked(a, channels)
+            for path, a in _parts(files, name).items()
+        }
+        arrays.append(join(parts))
     return arrays
 
 # %% ../../../nbs/data/io/14_readers.ipynb #873aec99
@@ -144,7 +162,7 @@ def _checked(u: xr.DataArray, coords: Any, periodic: bool | Sequence[bool]) -> x
         )
         raise ValueError(
             f"'{u.name}' is {dict(u.sizes)}, but it must be tasks with one to three axes in space. "
-            f"{advice} with select, as in {spare}=VALUE."
+            f"{advice} with select, as in {spare}=VALUE. {CHANNELS_ADVICE}"
         )
     if (size := u.size // u.sizes.get(tasks, 1)) > MAX_POINTS:
         raise ValueError(f"The grid of '{u.name}' has {size:,} points, and the limit is {MAX_POINTS:,}. {_SMALLER}")
@@ -152,6 +170,12 @@ def _checked(u: xr.DataArray, coords: Any, periodic: bool | Sequence[bool]) -> x
     return u
 
 # %% ../../../nbs/data/io/14_readers.ipynb #1a6d711b
+def _by_channel(arrays: Sequence[xr.DataArray]) -> dict[str, list[xr.DataArray]]:
+    "For each channel of the output: itself, and then every channel of the inputs."
+    outputs, *inputs = (split_named(array, str(array.name)) for array in arrays)
+    return {name: [u, *(a for parts in inputs for a in parts.values())] for name, u in outputs.items()}
+
+
 def _named(text: str, axes: Sequence[Axis]) -> list[bool]:
     names, wanted = [plain_name(axis.name) for axis in axes], list(map(plain_name, text.split(",")))
     if unknown := [name for name in wanted if name not in names]:
@@ -169,6 +193,7 @@ def load_fields(
     coords: Any = None,
     periodic: bool | Sequence[bool] | str = False,
     inside: Any = None,
+    channels: str | None = None,
 ) -> Fields:
     """The fields in a NetCDF, GRIB, Zarr, HDF5, mesh, CSV, Parquet, `.npz`, `.mat` or `.pt` file, or in several.
 
@@ -181,19 +206,27 @@ def load_fields(
     or `"depth=5,lat=20:50"`. `times` numbers the input and output frames of trajectories. `coords`, `periodic` and
     `inside` are those of `Fields`, for the selected grid; `inside` may also name a variable that is 1 in the domain,
     and `periodic` the axes that wrap, as in `"x,y"`.
+
+    Each channel of an array becomes a variable or an input, such as `velocity_0` and `velocity_1`. Where the file does
+    not say which axis holds them, `channels` does: `"first"` for `(tasks, channels, *space)`, `"last"`, or `"none"`,
+    as for volumes of the shape `(tasks, x, y, z)`. With `times`, the frames come before the channels.
     """
+    check_channels(channels)
     if isinstance(periodic, str):
-        flat = load_fields(path, u=u, a=a, select=select, times=times, coords=coords, inside=inside)
+        flat = load_fields(path, u=u, a=a, select=select, times=times, coords=coords, inside=inside, channels=channels)
         periodic = _named(periodic, flat.axes)
     names, wanted = [a] if isinstance(a, str) else list(a or ()), [u] if isinstance(u, str) else u or None
     others, parts = names + [inside] * (isinstance(inside, str) and inside not in names), []
     with _opened(path, wanted, others) as (files, outputs):
         notes = unused(_all(files), [_full_name(files, name) for name in (*outputs, *others)])
-        selected = {}  # for each output: itself, and then the inputs
+        selected: dict[str, list[xr.DataArray]] = {}  # for each output: itself, and then the inputs
         for name in outputs:
-            arrays = _variables(files, name, others, times is not None)
+            arrays = _variables(files, name, others, times is not None, channels)
             arrays = [with_degrees(v, like=arrays[0]) if coords is None else v for v in arrays]
-            selected[name] = apply_selection(arrays, select)
+            arrays = apply_selection(arrays, select)
+            if coords is None:
+                check_guess(arrays[0])
+            selected |= _by_channel(arrays)
         trajectories = [arrays[0] for arrays in selected.values()]
         for name, arrays in selected.items():
             output, *inputs = arrays if times is None else _frames(arrays, trajectories, times)
@@ -217,11 +250,22 @@ def _load_input(path: Path, a: xr.DataArray, u: xr.DataArray) -> xr.DataArray:
     return load(path, a)
 
 # %% ../../../nbs/data/io/14_readers.ipynb #659b53bb
+def _stems(files: Files, names: Sequence[str]) -> dict[str, str]:
+    "For each name that is a channel of one of the files' arrays, that array's name."
+    held = {name.rpartition("/")[2] for name in _all(files)} | _all(files).keys()
+    return {name: name.rpartition("_")[0] for name in names if name not in held and name.rpartition("_")[0] in held}
+
+
 def read_inputs(path: str | Path, names: Sequence[str], select: Selection = None) -> dict[str, xr.DataArray | Array]:
     "The named variables, without dimensions of length 1: DataArrays if the file names its axes, or else plain arrays."
     with _opened(path := Path(path), (), names) as (files, _):
+        stems = _stems(files, names)
+        names = list(dict.fromkeys(stems.get(name, name) for name in names))
         selected = apply_selection([with_degrees(join(_parts(files, name))) for name in names], select)
         arrays = dict(zip(names, selected, strict=True))
         check_size(path.name, sum(array.size for array in arrays.values()), "Split it into several files.")
         loaded = {name: load(path, array).squeeze() for name, array in arrays.items()}
-    return {name: array.values if is_unnamed(array) else array for name, array in loaded.items()}
+    found = {name: array.values if is_unnamed(array) else array for name, array in loaded.items()}
+    for stem, count in Counter(stems.values()).items():
+        found |= as_inputs(found.pop(stem), stem, count)
+    return found

@@ -13,6 +13,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from ...data.atomic import replacing
+from ...neural.variants.plugins import use_plugin
 from .notebook_runner import Failure, execute_notebook
 from ..report.markup import write_files
 from ..runs.records import Record, find_record, read_record
@@ -28,11 +30,13 @@ class Job:
     settings: str
     notebook: str
     fresh: bool = False
+    plugin: tuple[str, bytes] | None = None  # a plug-in file's name and content
 
     @classmethod
-    def of(cls, runs: tuple[Run, ...], fresh: bool = False) -> "Job":
-        notebook = asset(f"nbs/experiments/{runs[0].notebook}.ipynb")
-        return cls(runs, asset("settings.ini").read_text("utf-8-sig"), notebook.read_text("utf-8"), fresh)
+    def of(cls, runs: tuple[Run, ...], fresh: bool = False, plugin: Path | None = None) -> "Job":
+        settings = asset("settings.ini").read_text("utf-8-sig")
+        notebook = asset(f"nbs/experiments/{runs[0].notebook}.ipynb").read_text("utf-8")
+        return cls(runs, settings, notebook, fresh, (plugin.name, plugin.read_bytes()) if plugin else None)
 
     @property
     def name(self) -> str:
@@ -85,6 +89,18 @@ def _with_model(path: Path) -> Record:
     return replace(read_record(path), model_file=model.read_bytes() if model.exists() else b"")
 
 
+def _plugin_here(job: Job, folder: Path) -> str | None:
+    "The job's plug-in as a file on this machine. It is run here too, since a record names what it adds."
+    if not job.plugin:
+        return None
+    name, content = job.plugin
+    path = folder / "build" / "plugins" / hashlib.sha256(content).hexdigest()[:16] / name
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)
+    use_plugin(path)
+    return str(path)
+
+
 def _discard(run: Run, outbox: Path) -> None:
     for suffix in (".json", ".npz", ".safetensors"):
         run.path(outbox).with_suffix(suffix).unlink(missing_ok=True)
@@ -92,10 +108,13 @@ def _discard(run: Run, outbox: Path) -> None:
 # %% ../../../nbs/paper/jobs/04_job.ipynb #333c3057
 def perform(job: Job, link: Link) -> Outcome:
     "Execute the job's notebook, and send the driver each record that it makes."
+    folder = workspace(job)
+    plugin = _plugin_here(job, folder)
     runs = [run for run in job.runs if not link.stored(run)]  # a cluster sends a dead worker's job out again
     if not runs or not link.wanted():
         return Outcome()
-    first, folder, sent = runs[0], workspace(job), set()
+    first = runs[0]
+    sent = set()
     outbox = folder / "build" / "outbox"
     for run in runs:
         if job.fresh or not find_record(run, outbox):
@@ -111,6 +130,10 @@ def perform(job: Job, link: Link) -> Outcome:
     path = write_text(notebook_path(folder, first.profile, job.name), job.notebook)
     parameters = {"benchmark": first.benchmark, "seed": first.seed, "profile": first.profile, "out": str(outbox)}
     parameters["runs"] = [run.id for run in runs]
+    if first.overrides:
+        parameters["overrides"] = dict(first.overrides)
+    if plugin:
+        parameters["plugin"] = plugin
     failure = execute_notebook(path, parameters, folder, link.environment, send_finished)
     while send_finished() and not all(map(link.stored, sent)):
         time.sleep(0.1)

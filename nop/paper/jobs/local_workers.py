@@ -17,7 +17,7 @@ from typing import Any, Protocol, Self
 import torch
 from joblib import cpu_count
 
-from ...learn.optimisation import warn_of_unused_gpu
+from ...neural.fast.device import warn_of_unused_gpu
 from .job import Link
 from ..runs.records import Record
 from ..runs.run import Run

@@ -14,21 +14,21 @@ from typing import Any
 from joblib import cpu_count
 from tqdm import tqdm
 
+from ..cost.measure import find_cost, measure_costs
 from .job import Link, notebook_path, write_text
 from .local_workers import Local
 from .notebook_runner import execute_notebook
 from .plan import Plan, make_plan
-from .record_collector import sole_driver, train
-from ..report.catalog import BY_MAKE_PAPER, cost_runs, outputs
+from .record_collector import sole_driver, train_runs
+from ..report.catalog import BY_MAKE_PAPER, all_studies, cost_runs, outputs
 from ..runs.parameters import parse_seeds
 from ..runs.records import find_record, records_folder
 from ..runs.run import Run
 from ..runs.settings import asset, root
-from ..speed.cost import find_cost, measure_costs
 
 # %% ../../../nbs/paper/jobs/08_make_paper.ipynb #f4c14461
 def _execute_study(name: str, profile: str, seeds: Any, link: Link) -> list[str]:
-    source = asset(f"nbs/paper/studies/{name}.ipynb").read_text("utf-8")
+    source = asset(f"nbs/{all_studies()[name].home}/studies/{name}.ipynb").read_text("utf-8")
     path = write_text(notebook_path(root(), profile, name), source)
     parameters = {"profile": profile, "seeds": None if seeds is None else list(parse_seeds(seeds))}
     failure = execute_notebook(path, parameters, root(), {**link.environment, BY_MAKE_PAPER: "1"}, link.wanted)
@@ -87,7 +87,7 @@ def make_paper(
         due = plan.runs if fresh else _unrecorded(plan.runs)
         runs = _obtainable(due)
         print(f"Profile {profile}: {len(plan.runs) - len(due)} runs reused, {len(runs)} to train.", flush=True)
-        failures = train(runs, records_folder(profile), jobs, scheduler, fresh)
+        failures = train_runs(runs, records_folder(profile), jobs, scheduler, fresh)
         absent = set(_unrecorded(list({run for needed in plan.studies.values() for run in needed})))
         waiting = [name for name, needed in plan.studies.items() if absent.intersection(needed)]
         if "cost" in plan.studies and not _measure_costs(plan, profile, seeds, fresh):

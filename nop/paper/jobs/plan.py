@@ -14,12 +14,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from ..real.fillers import FILLERS
-from ..report.catalog import STUDIES, check_study, cost_runs, main_runs, profile_studies, study_runs
+from ..report.catalog import all_studies, check_study, cost_runs, main_runs, profile_studies, study_runs
 from ..report.claims import claim_runs
-from ..runs.real_run import BENCHMARKS
+from ..runs.beyond import beyond_module
 from ..runs.records import read_record, records_folder
-from ..runs.run import Run, check_tags, models
+from ..runs.run import Run, check_tags
 from ..runs.settings import choose, words
 
 # %% ../../../nbs/paper/jobs/02_plan.ipynb #cf47a9f3
@@ -33,17 +32,18 @@ class Only:
 
     @classmethod
     def of(cls, text: Any) -> "Only":
-        names, ids = frozenset(words(text or "")), set()
-        for name in sorted(names - {*STUDIES, *BENCHMARKS}):
-            known = dict.fromkeys([*STUDIES, *BENCHMARKS, *models("darcy_hidden"), *FILLERS])
-            choose("name in ONLY:", name.split("/")[0], known)
-            ids |= {name} & FILLERS.keys()
-            if name not in FILLERS or name in models("darcy_hidden"):
-                ids.add(Run.of("smoke", "darcy_hidden", 0, name).id)
-        return cls(names.intersection(STUDIES), names.intersection(BENCHMARKS), frozenset(ids))
+        names = frozenset(words(text or ""))
+        naming = beyond_module("naming")
+        studies = all_studies()
+        benchmarks = naming.all_benchmarks()
+        ids: set[str] = set()
+        for name in sorted(names - {*studies, *benchmarks}):
+            choose("name in ONLY:", name.split("/")[0], dict.fromkeys([*studies, *benchmarks, *naming.all_methods()]))
+            ids |= naming.whole_ids(name)
+        return cls(names.intersection(studies), names.intersection(benchmarks), frozenset(ids))
 
     def admits(self, run: Run) -> bool:
-        return run.benchmark in (self.benchmarks or BENCHMARKS) and run.id in (self.ids or {run.id})
+        return run.benchmark in (self.benchmarks or {run.benchmark}) and run.id in (self.ids or {run.id})
 
 # %% ../../../nbs/paper/jobs/02_plan.ipynb #c3d3f439
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def make_plan(profile: str, seeds: Any = None, only: Any = None) -> Plan:
     studies = {
         name: [run for run in study_runs(name, profile, seeds) if run.installed]
         for name in profile_studies(profile)
-        if name in (chosen.studies or STUDIES)
+        if name in (chosen.studies or {name})
     }
     if "claims" in studies:
         studies["claims"] = claim_runs(profile, seeds)

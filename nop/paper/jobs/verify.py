@@ -9,10 +9,9 @@ __all__ = ['TOLERANCE', 'METRICS', 'deviation', 'cheapest', 'verify']
 from collections.abc import Iterable
 from typing import Any
 
-from ...models.config import VARIANTS
 from .plan import make_plan
-from .record_collector import sole_driver, train
-from ..runs.benchmarks import SOURCES
+from .record_collector import sole_driver, train_runs
+from ..runs.benchmarks import source_of
 from ..runs.records import Record, find_record, read_record, records_folder
 from ..runs.settings import root
 
@@ -30,9 +29,9 @@ def cheapest(records: Iterable[Record]) -> list[Record]:
     "The cheapest deterministic run in 1D, the cheapest probabilistic one in 1D, and the cheapest in 2D."
     kinds: dict[str | bool, Record] = {}
     for record in sorted(records, key=lambda record: record.cpu_seconds):
-        variant = VARIANTS.get(record.run.model)
+        variant = record.run.variant
         if variant and variant.family == "process" and variant.uses_sensors:
-            kinds.setdefault("2d" if SOURCES[record.benchmark].dim == 2 else variant.probabilistic, record)
+            kinds.setdefault("2d" if source_of(record.benchmark).dim == 2 else variant.probabilistic, record)
     return list(kinds.values())
 
 # %% ../../../nbs/paper/jobs/09_verify.ipynb #97923ae5
@@ -53,7 +52,7 @@ def verify(
         if not (records := records if only else cheapest(records)):
             raise ValueError(f"None of these {profile} runs has a current record to verify. Run `make paper` first.")
         print(f"Profile {profile}: {len(records)} recorded runs to train again, under {out}.", flush=True)
-        if failures := train([record.run for record in records], out, jobs, scheduler, fresh=True):
+        if failures := train_runs([record.run for record in records], out, jobs, scheduler, fresh=True):
             raise RuntimeError("\n".join(failures))
         pairs = [(record, read_record(record.run.path(out))) for record in records]
     print("\n".join(_compare(*pair) for pair in pairs))

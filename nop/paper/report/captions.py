@@ -141,35 +141,6 @@ TABLES = {
         "Not in the paper: rel-L² with a task's own latent (prior-sample), with another task's (swapped), and with "
         "zero.",
     ),
-    "beyond": Table(
-        "benchmark test_budget model",
-        "metric",
-        "Not in the paper: KNOP and its rivals where the input leaves part of the field unknown, by the number of "
-        "uniformly random sensors.",
-    ),
-    "beyond_counts": Table(
-        "benchmark model", "test_budget", "Not in the paper: rel-L² by the number of uniformly random sensors."
-    ),
-    "beyond_layouts": Table(
-        "benchmark test_budget model",
-        "test_layout",
-        "Not in the paper: rel-L² with sensors at random, in a cluster, and placed by KNOP's suggest_sensors.",
-    ),
-    "beyond_coverage": Table(
-        "benchmark test_budget",
-        "case",
-        "Not in the paper: the coverage of KNOP's 95% intervals, at points with uniform and with clustered sensors, "
-        "and for the means over regions a quarter of the domain across.",
-    ),
-    "beyond_mesh": Table(
-        "test_budget model",
-        "metric",
-        "Not in the paper: Darcy flow with a hidden source on a plate with a hole, by the number of sensors at "
-        "uniformly random nodes of its graded mesh.",
-    ),
-    "beyond_paper": Table(
-        "model", "benchmark", "Not in the paper: KNOP's rel-L² on the paper's benchmarks, with their base budgets."
-    ),
 }
 
 # %% ../../../nbs/paper/report/05_captions.ipynb #d24bdc33

@@ -15,7 +15,7 @@ from .catalog import study_seeds
 from .cells import PDES, cells
 from ..runs.readings import FLOORED
 from ..runs.records import find_record, records_folder
-from ..runs.run import Run
+from ..runs.run import named_run
 
 # %% ../../../nbs/paper/report/17_findings.ipynb #16161820
 class Finding(NamedTuple):
@@ -28,7 +28,7 @@ def _score(profile: str, benchmark: str, id: str, scenario: str = "test", metric
     "The mean over the profile's seeds. A record that is absent raises a `LookupError`."
     values = []
     for seed in study_seeds("claims", profile):
-        run = Run.of(profile, benchmark, seed, id)
+        run = named_run(profile, benchmark, seed, id)
         if (record := find_record(run, records_folder(profile))) is None:
             raise LookupError(run)
         values.append(record.scores[scenario][metric])

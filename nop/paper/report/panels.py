@@ -16,9 +16,9 @@ from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ...learn.metrics import half_width
+from ...neural.scoring.metrics import half_width
 from .cells import name
-from ..runs.benchmarks import SOURCES
+from ..runs.benchmarks import source_of
 from ..runs.records import Record
 from ..runs.run import Run
 from ...space.axes import Array, default_coords
@@ -32,7 +32,7 @@ def run_name(run: Run) -> str:
 
 
 def _line(record: Record) -> Array:
-    return default_coords(len(record.example["u"]), SOURCES[record.benchmark].periodic)
+    return default_coords(len(record.example["u"]), bool(np.all(source_of(record.benchmark).periodic)))
 
 
 def _uses_sensors(record: Record) -> bool:
@@ -104,7 +104,7 @@ def _places(record: Record) -> Array:
 
 def draw_fields(axes: Sequence[Axes], record: Record) -> None:
     "Any input, the truth with its sensors, the mean, the error and any standard deviations. Spare axes are hidden."
-    e, periodic = record.example, SOURCES[record.benchmark].periodic
+    e, periodic = record.example, bool(np.all(source_of(record.benchmark).periodic))
     shared = {"cmap": FIELD, "vmin": min(e["u"].min(), e["mean"].min()), "vmax": max(e["u"].max(), e["mean"].max())}
     error = abs(e["mean"] - e["u"])
     spread = {"cmap": SPREAD, "vmin": 0, "vmax": max(error.max(), e["latent_std"].max(), e["conditional_std"].max())}

@@ -16,9 +16,10 @@ from IPython.display import Image
 from matplotlib.figure import Figure
 
 from ...data.fields import Fields
+from ..compare import CURVES
 from .panels import add_legend, draw_curves, draw_field, draw_fields, draw_line
 from .results import provenance
-from ..runs.benchmarks import SOURCES, mesh_of
+from ..runs.benchmarks import mesh_of, source_of
 from ..runs.records import Record
 from ...use.style import style
 
@@ -38,6 +39,8 @@ def _picture(figure: Figure, records: Sequence[Record] = ()) -> Image:
 def show_tasks(fields: Fields) -> Image:
     "The inputs and outputs of the first few tasks."
     arrays = fields.inputs | {"u": fields.u}
+    if fields.u.ndim > 3:  # a volume is shown by its middle slice
+        arrays = {name: values[..., values.shape[-1] // 2] for name, values in arrays.items()}
     with style():
         figure = Figure((9, 2.2))
         if len(fields.axes) == 1:
@@ -75,25 +78,26 @@ def show_scores(records: Sequence[Record]) -> pd.DataFrame:
 
 # %% ../../../nbs/paper/report/11_previews.ipynb #c7f3d644
 def show_training(records: Sequence[Record]) -> Image | None:
-    "The validation error after each epoch, if anything was trained."
-    if not any(record.curves for record in records):
+    "The loss, the latent's KL term and the validation error after each epoch, if anything was trained."
+    curves = [name for name in CURVES if any(name in record.curves for record in records)]
+    if not curves:
         return None
     with style():
-        figure = Figure((9, 3))
-        ax = figure.subplots()
-        draw_curves(ax, records, "val_rel_l2", "validation rel-$L^2$")
-        ax.set_yscale("log")
-        add_legend(ax)
+        figure = Figure((10, 3.2))
+        for ax, name in zip(figure.subplots(1, len(curves)), curves, strict=True):
+            draw_curves(ax, records, name, CURVES[name])
+        figure.axes[-1].set_yscale("log")
+        add_legend(*figure.axes)
         return _picture(figure, records)
 
 # %% ../../../nbs/paper/report/11_previews.ipynb #502274cb
 def show_predictions(records: Sequence[Record]) -> Image | None:
     "One test task, as each run with the base budget and uniform layout predicts it."
-    drawn = [record for record in records if record.example]
+    drawn = [record for record in records if record.example and record.example["u"].ndim < 3]
     if not drawn:
         return None
     with style():
-        flat = SOURCES[drawn[0].benchmark].dim == 1
+        flat = source_of(drawn[0].benchmark).dim == 1
         layout: Any = "constrained" if flat else "none"  # laying out dozens of colour bars takes seconds
         height = 1.7 * len(drawn) + 0.6
         figure = Figure((10 if flat else 12, height), layout=layout)

@@ -13,10 +13,10 @@ from typing import Any
 
 from .catalog import check_study, outputs, study_outputs, study_runs, study_seeds
 from .cells import Cell, name
-from ..runs.benchmarks import SOURCES
+from ..runs.benchmarks import source_of
 from ..runs.readings import FLOORED
 from ..runs.records import Record, find_record, records_folder
-from ..runs.run import Run, scenarios
+from ..runs.run import Run, named_run
 
 # %% ../../../nbs/paper/report/03_results.ipynb #f3419b9c
 PAPER_POINTS = {1: 256, 2: 4096}
@@ -26,7 +26,7 @@ def score(record: Record, cell: Cell) -> float:
     "A cell's value in one record."
     scores = record.scores[cell.scenario]
     if cell.metric == "mc_nll":
-        return scores["mc_nll_per_point"] * PAPER_POINTS[SOURCES[cell.benchmark].dim]
+        return scores["mc_nll_per_point"] * PAPER_POINTS[source_of(cell.benchmark).dim]
     return scores[cell.metric]
 
 # %% ../../../nbs/paper/report/03_results.ipynb #f164e4a4
@@ -34,8 +34,8 @@ def sensor_note(profile: str, cells: Sequence[Cell]) -> str:
     "The numbers of sensors behind some cells, and the shares of the grid that they observe."
     counts: dict[str, dict[tuple[int, int, int], None]] = {}
     for run, scenario in dict.fromkeys((cell.run(profile, 0), cell.scenario) for cell in cells):
-        case = scenarios(run)[scenario]
-        points = (run.data.grid * (1 + case.fine)) ** SOURCES[run.benchmark].dim
+        case = run.scenarios()[scenario]
+        points = (run.data.grid * (1 + case.fine)) ** source_of(run.benchmark).dim
         if case.budget[1]:
             counts.setdefault(name(run.benchmark), {})[points, *case.budget] = None
     if all(cell.test_budget.isdecimal() for cell in cells):  # the table itself gives the counts
@@ -53,7 +53,7 @@ def sensor_note(profile: str, cells: Sequence[Cell]) -> str:
 def outside_training(run: Run, count: int) -> bool:
     "Whether a run is trained, with a budget that leaves out this number of sensors."
     low, high = run.settings[f"budget_{run.budget}"]
-    return run.variant is not None and not low <= count <= high
+    return run.is_trained and not low <= count <= high
 
 # %% ../../../nbs/paper/report/03_results.ipynb #753ecf5c
 def provenance(profile: str, seeds: Sequence[int] = ()) -> str:
@@ -95,7 +95,7 @@ class Results:
 
     def first(self, benchmark: str, model: str) -> Record:
         "The first seed's record of a model with the base budget and uniform layout."
-        return self.records[Run(self.profile, benchmark, self.seeds[0], model)]
+        return self.records[named_run(self.profile, benchmark, self.seeds[0], model)]
 
     def notes(self, cells: Sequence[Cell]) -> list[str]:
         "What a reader of these cells must know."

@@ -13,15 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from jaxtyping import Float
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import gelu, linear, pad
 
-from ...gaussian.kernel import FIRST_EOFS, LASTING, PASSING, PRIOR_STDS, SEEN, Kernel
-from ...learn.method import Method
-from ...learn.tasks import Frame
-from ...models import network_statistics
-from ...models.knop import Knop
-from ...models.prior_network import PACE, place_features
+from ...gp.kernel import FIRST_EOFS, LASTING, PASSING, PRIOR_STDS, SEEN, Kernel
+from ...interface.frame import Frame
+from ...knop import network_statistics
+from ...knop.knop import Knop
+from ...knop.prior_network import PACE, place_features
 from ...space.grid import Space, boundary_features
 from .second_pass import TwoPassKnop
 
@@ -209,7 +208,7 @@ def _knop(knop: Knop, old: Weights, inputs: Float[Tensor, "points inputs"]) -> N
 
 # %% ../../../nbs/use/migrations/02_format_2.ipynb #13c5e680
 @torch.no_grad()
-def migrate(method: Method, old: Weights, frame: Frame, static: Mapping[str, Any]) -> None:
+def migrate(method: nn.Module, old: Weights, frame: Frame, static: Mapping[str, Any]) -> None:
     "Fill a new method from the weights and the static inputs in a file of format 1 or 2."
     if not isinstance(method, Knop):  # an FNO with POD may lack its filter, which then doubts nothing
         method.load_state_dict({k: v for k, v in method.state_dict().items() if k.startswith("filter.")} | dict(old))

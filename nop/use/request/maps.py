@@ -21,7 +21,7 @@ from ...data.fields import Fields
 from ...data.inputs import as_input
 from ...data.positions import column_order
 from ...data.units import convert, convert_coordinates, split_units
-from ...learn.tasks import Frame
+from ...interface.frame import Frame
 from ...space.axes import MAX_POINTS, Array, Axis, default_coords, make_axis, plain_name
 from ...space.places import Places
 
@@ -64,7 +64,7 @@ def _axis_of(axis: Axis, inputs: Mapping[str, Any], position: int, axes: tuple[A
             found = make_axis(axis.name, value[axis.name].values, axis.periodic, axis.units)
             return found if found.step * axis.step > 0 else replace(found, values=found.values[::-1])
     for value in inputs.values():
-        if _has_default_coords(axes) and np.ndim(value) >= len(axes) and np.size(value) > 1:
+        if _has_default_coords(axes) and np.ndim(value) >= len(axes) and math.prod(np.shape(value)) > 1:
             size = value.sizes[axis.name] if isinstance(value, xr.DataArray) else np.shape(value)[position - len(axes)]
             return replace(axis, values=default_coords(size, axis.periodic))
     return axis
@@ -110,7 +110,7 @@ def inputs_at(places: Places, given: Mapping[str, Any]) -> dict[str, Array]:
     def matched(value: Any) -> Any:
         if isinstance(value, xr.DataArray) and set(places.dims) <= set(value.dims):
             return value
-        return np.reshape(value, 1) if np.size(value) == 1 else np.asarray(value)
+        return np.reshape(value, 1) if math.prod(np.shape(value)) == 1 else np.asarray(value)
 
     return {str(name): as_input(matched(v), like, shape, f"The input '{name}'") for name, v in given.items()}
 

@@ -16,9 +16,9 @@ import numpy as np
 from ...data.fields import Fields
 from ...data.missing import far_values, is_customary
 from ...data.sensors import Sensors
-from ...learn.variable import Variable
 from ...space.axes import Array
 from ..fitted import Fitted, Range, beyond
+from ..variable import Variable
 
 # %% ../../../nbs/use/request/02_plausibility.ipynb #438fd1bc
 def far_outside(values: Array, seen: Range) -> Array:

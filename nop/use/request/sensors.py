@@ -16,13 +16,14 @@ import torch
 from torch import Tensor
 
 from ...data.sensors import Sensors
-from ...gaussian.conditioning.adaptation import judge
-from ...gaussian.conditioning.posterior import Posterior
-from ...gaussian.conditioning.sites import Sites
-from ...learn.estimates import Question
+from ...gp.conditioning.adaptation import judge
+from ...gp.conditioning.posterior import Posterior
+from ...gp.conditioning.sites import Sites
+from ...interface.estimates import Question
 from ...space.axes import Array
 from ...space.readings import Readings
 from ..fitted import Fitted
+from ..methods import TO_JUDGE_SENSORS, with_covariance
 from ..report import as_budget
 from .plausibility import check_inputs
 from .targets import Maps, maps_of
@@ -93,7 +94,8 @@ def check(fitted: Fitted, sensors: Sequence[Sensors], a: Any) -> pd.DataFrame:
         raise ValueError("Checking needs readings of at least two stations.")
     line, table = timeline(fitted, sensors, None), _stations(fitted, sensors)
     question, order = question_of(fitted, sensors, line, maps_of(fitted, fitted.named(a), None, line)[1])
-    posterior = fitted.method.conditioned(question._replace(history="both"))  # the whole record tells the noise
+    method = with_covariance(fitted.method, TO_JUDGE_SENSORS)
+    posterior = method.conditioned(question._replace(history="both"))  # the whole record tells the noise
     used, (implied, z) = np.ones(len(table), bool), np.zeros((2, len(table)))
     for _ in range(1 + min(MOST_SET_ASIDE, table["station"].max() // 4)):
         implied[order[used[order]]], z[order[used[order]]] = _errors(posterior, torch.from_numpy(used[order]))
