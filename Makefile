@@ -8,7 +8,7 @@ INSTALLED_TORCH := $(patsubst torch-%.dist-info,%,$(notdir $(wildcard $(VENV)/li
 TORCH = $(or $(INSTALLED_TORCH),2.13.0)
 BIN = $(abspath $(VENV))/bin
 
-OPTIONS = PROFILE SEEDS ONLY JOBS FRESH SCHEDULER
+OPTIONS = PROFILE SEEDS ONLY JOBS FRESH SCHEDULER MINUTES
 $(foreach name,$(OPTIONS),$(eval $(name) =))  # only the command line sets them, not the environment
 export $(OPTIONS) TORCH
 
@@ -18,7 +18,8 @@ $(if $(filter-out 0 1,$(FRESH)),$(error FRESH must be 1 or 0, not '$(FRESH)'))
 
 # The shell reads the values from the environment, so that they stay text.
 NOP_PAPER = "$(BIN)/nop" paper $${PROFILE:+--profile="$$PROFILE"} $${SEEDS:+--seeds="$$SEEDS"} $${ONLY:+--only="$$ONLY"} \
-	$${JOBS:+--jobs="$$JOBS"} $${SCHEDULER:+--scheduler="$$SCHEDULER"} $(if $(filter 1,$(FRESH)),--fresh)
+	$${JOBS:+--jobs="$$JOBS"} $${SCHEDULER:+--scheduler="$$SCHEDULER"} $${MINUTES:+--minutes="$$MINUTES"} \
+	$(if $(filter 1,$(FRESH)),--fresh)
 PAPER_EXTRA = $(VENV)/.has-$(if $(SCHEDULER),dask,paper)
 
 .PHONY: help paper verify pdf test bench lab export pictures docs another-torch
@@ -29,6 +30,7 @@ help: ## list the targets and their options
 	@printf '  %-27s%s\n' PROFILE=smoke 'smoke, cpu (the default) or paper; for pdf too' \
 		SEEDS=0,1 'instead of the seeds in settings.ini' ONLY=darcy,dnop 'studies, benchmarks and run ids' \
 		JOBS=4 'notebooks at once; by default one to a GPU or core' FRESH=1 'train recorded runs too (paper only)' \
+		MINUTES=90 'stop training after that long; the next call goes on (paper only)' \
 		SCHEDULER=tcp://host:8786 'train on a Dask cluster' TORCH=2.6.0 'the version to install; for every target'
 
 paper: $(PAPER_EXTRA) ## train the runs that lack a record, then write every table and figure

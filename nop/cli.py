@@ -43,6 +43,8 @@ def _check_workers(args: argparse.Namespace) -> None:
 def _paper(args: argparse.Namespace) -> None:
     _check_workers(args)
     options = {name: getattr(args, name) for name in ("seeds", "only", "jobs", "scheduler")}
+    if args.minutes is not None and (args.pdf or args.verify):
+        raise ValueError("MINUTES limits the training of `make paper`. Leave it out here.")
     if args.pdf:
         from nop.paper.report.document import typeset
 
@@ -54,7 +56,7 @@ def _paper(args: argparse.Namespace) -> None:
     else:
         from nop.paper.jobs.make_paper import make_paper
 
-        make_paper(args.profile, fresh=args.fresh, **options)
+        make_paper(args.profile, fresh=args.fresh, minutes=args.minutes, **options)
 
 # %% ../nbs/cli.ipynb #76382ae8
 def _add_paper(commands: Any) -> None:
@@ -66,6 +68,7 @@ def _add_paper(commands: Any) -> None:
     parser.add_argument("--only", help="studies, benchmarks and run ids, such as darcy,dnop/low/clustered")
     parser.add_argument("--jobs", type=int, help="notebooks at once on this machine; by default one to a GPU or core")
     parser.add_argument("--scheduler", help="train on the Dask cluster at this address, such as tcp://host:8786")
+    parser.add_argument("--minutes", help="stop training after so many minutes; the next call goes on")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--fresh", action="store_true", help="train recorded runs too, and replace their records")
     mode.add_argument("--verify", action="store_true", help="only retrain a few runs and compare with their records")
@@ -89,12 +92,12 @@ def _records(args: argparse.Namespace) -> Iterator[Any]:
     each = [(args.benchmark, seed, args.profile, args.runs, args.overrides) for seed in parse_seeds(args.seed)]
     if args.scheduler is None and args.jobs is None:
         for arguments in each:
-            yield from experiment(*arguments, args.out, args.device)
+            yield from experiment(*arguments, args.out, args.device, args.together)
         return
 
     _check_workers(args)
-    if args.device != "auto":
-        raise ValueError("Each worker uses the device that it has, so leave out --device.")
+    if args.device != "auto" or args.together:
+        raise ValueError("Each worker chooses these for itself, so leave out --device and --together.")
     from nop.paper.jobs.many_seeds import experiment_on_workers
 
     runs = [run for arguments in each for run in checked_runs(*arguments)]
@@ -118,6 +121,7 @@ def _add_run(commands: Any) -> None:
     parser.add_argument("--overrides", help="settings to change, such as epochs=5,width=16")
     parser.add_argument("--out", help="the folder for the records; by default build/runs")
     parser.add_argument("--device", default="auto", help="auto (the default), cpu, cuda or cuda:N")
+    parser.add_argument("--together", help="runs at once on that device; by default 10 at full size on a GPU, else 1")
     parser.add_argument("--plugin", **_PLUGIN)
     parser.add_argument("--jobs", type=int, help="train in so many experiment notebooks at once")
     parser.add_argument("--scheduler", help="train on the Dask cluster at this address, such as tcp://host:8786")

@@ -86,7 +86,9 @@ def _shown(trial: Trial, guess: Guess) -> dict[str, Array]:
 
 
 @execute.register
-def execute_real(run: RealRun, device: str = "auto", progress: bool = True, weights: Path | None = None) -> Record:
+def execute_real(
+    run: RealRun, device: str = "auto", progress: bool = True, weights: Any = None, on_epoch: Any = None
+) -> Record:
     "Fill every case of a real set, and score the hidden values."
     filler, where = FILLERS[run.model], choose_device("cpu" if run.optional else device)
     if not filler.installed:

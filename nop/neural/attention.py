@@ -19,7 +19,7 @@ from .config import NetworkConfig, Problem, check_heads
 from .dnop import DNOP, Trunk
 from .episodes import Context
 from .fast.attention import fused_attention
-from .fast.linear import mlp
+from .fast.linear import Linear, mlp
 from .setconv import field_size
 from ..space.grid import Space, squared_distance
 
@@ -56,10 +56,10 @@ class Attention(nn.Module):
     def add_layers(self, query_size: int, sensor_size: int, width: int) -> None:
         torch.rand((sensor_size + width) * width)  # skipped, so that a seed gives the weights of the recorded runs
         self.embed_query: nn.Module = mlp(query_size, width, width)
-        self.query = nn.Linear(width, width)
-        self.key = nn.Linear(width, width)
-        self.value = nn.Linear(width, width)
-        self.out: nn.Module = nn.Linear(width, width)
+        self.query = Linear(width, width)
+        self.key = Linear(width, width)
+        self.value = Linear(width, width)
+        self.out: nn.Module = Linear(width, width)
         self.norm: nn.Module = nn.LayerNorm(width)
 
     def embed(self, queries: Tensor, sensors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -99,8 +99,8 @@ class FusedTrunk(Trunk):
     def add_summary(self) -> int:
         width = self.config.width
         self.attention = Attention(self.config, self.query_size, sensor_size(self.problem))
-        self.fuse = nn.Linear(field_size(self.problem) + width, width)
-        self.fused: nn.Module = nn.Linear(width, width)
+        self.fuse = Linear(field_size(self.problem) + width, width)
+        self.fused: nn.Module = Linear(width, width)
         return width
 
     def attend(self, grid: Space, queries: Tensor, context: Context) -> Float[Tensor, "batch points width"]:

@@ -77,7 +77,7 @@ class Concatenated(nn.Module):
         super().__init__()
         self.field = Linear(config.width, config.latent_hidden)
         self.latent = nn.Linear(config.latent_size, config.latent_hidden, bias=False)
-        self.out = nn.Linear(config.latent_hidden, config.width)
+        self.out = Linear(config.latent_hidden, config.width)
 
     def forward(self, v0: Float[Tensor, "batch points width"], z: Float[Tensor, "batch latent"]) -> Tensor:
         return self.out(gelu(self.field(v0) + self.latent(z)[:, None]))

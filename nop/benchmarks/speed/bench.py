@@ -47,7 +47,12 @@ from ...use.methods import build
 from ...use.style import colour, style
 
 # %% ../../../nbs/benchmarks/speed/10_bench.ipynb #60f9842d
-GROUPS = {"attention": ("attention",), "matrix products": ("mm",), "GELU": ("gelu",), "optimiser": ("adam", "foreach")}
+GROUPS = {
+    "attention's kernel or softmax": ("attention", "softmax"),
+    "matrix products": ("mm", "linear", "convolution"),
+    "GELU": ("gelu",),
+    "optimiser": ("adam", "foreach"),
+}
 
 
 class OperationTimes(TorchDispatchMode):
@@ -150,8 +155,14 @@ def _machine(device: torch.device) -> str:
     return f"{hardware(device)}, {torch.get_num_threads()} threads, torch {torch.__version__}"
 
 
+def _folders(profile: str) -> tuple[Path, Path]:
+    "Those of the tables and of the figures."
+    tables, figures = outputs(profile)
+    return tables / "beyond", figures / "beyond"
+
+
 def decoder(profile: str, case: dict[str, Any]) -> Tables:
-    sizes, rounds, device, (tables, figures) = case["sizes"], case["rounds"], choose_device(), outputs(profile)
+    sizes, rounds, device, (tables, figures) = case["sizes"], case["rounds"], choose_device(), _folders(profile)
     tune_process()
     rows = [row for size, n in zip(sizes, rounds, strict=True) for row in fno_rows(size, device, n)]
     rows += [in_fresh_process(one_thread_row, size, n) for size, n in zip(sizes[:2], rounds, strict=False)]
@@ -189,7 +200,7 @@ def stages(profile: str, case: dict[str, Any]) -> Tables:
 def peers(profile: str, case: dict[str, Any]) -> Tables:
     table, drawn = pd.DataFrame(row for name in case["peers"] for row in peer_rows(profile, name)), case["peers"][0]
     figure = peers_figure(table[table["set"] == drawn], f"{SETS[drawn].title} ({drawn}), one seed")
-    _save(figure, outputs(profile)[1] / "speed_peers")
+    _save(figure, _folders(profile)[1] / "speed_peers")
     return {"Beside other tools": table.astype({"peak_mb": "Int64"}).astype(object).fillna("").assign(seeds=1)}
 
 
@@ -201,14 +212,14 @@ PARTS = {part.__name__: part for part in (decoder, gpu, use, stages, peers, capp
 
 # %% ../../../nbs/benchmarks/speed/10_bench.ipynb #d9544280
 HEADING = (
-    "# Speed\n\nWritten by `make bench`; [the manual](../nbs/manual/speed.ipynb) gives the method. The timings are of "
-    "batches of 8, as medians and interquartile ranges. Every other case ran once.\n"
+    "# Speed\n\nWritten by `make bench`; [the manual](../../nbs/manual/speed.ipynb) gives the method. The timings are "
+    "of batches of 8, as medians and interquartile ranges. Every other case ran once.\n"
 )
 
 
 def bench(profile: str = "cpu", parts: Iterable[str] = PARTS) -> str:
     "Time everything, or some `parts`, on this machine, which should be idle. Returns the text of `speed.md`."
-    case, path = CASES[choose("profile", profile, CASES)], outputs(profile)[0] / "speed.md"
+    case, path = CASES[choose("profile", profile, CASES)], _folders(profile)[0] / "speed.md"
     text = path.read_text("utf-8") if path.exists() else HEADING
     sections = dict(re.findall(r"^## (.*)\n((?s:.*?))(?=\n## |\Z)", text, re.MULTILINE))
     for part in [PARTS[choose("part", name, PARTS)] for name in parts]:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
+from unittest import mock
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
@@ -91,7 +92,8 @@ def fno_rows(size: Size, device: torch.device, rounds: int) -> Iterator[Row]:
     precisions = ["fp32", "bf16"] if has_bf16(device) else ["fp32"]
     rivals = {name: stepper(ours(), episode, name) for name in precisions}
     times = interleaved(rivals | {"peer": stepper(peer(), episode), "peak": lambda: square @ square}, rounds)
-    with FlopCounterMode(display=False) as counter:
+    without_onednn = mock.patch("nop.neural.fast.linear.HAS_ONEDNN", False)  # whose calls the counter doesn't know
+    with FlopCounterMode(display=False) as counter, without_onednn:
         rivals["fp32"]()
     rate, peak = counter.get_total_flops() / times["fp32"].median_ms / 1e6, 2 * 1024**3 / times["peak"].median_ms / 1e6
     for name in precisions:
@@ -164,7 +166,7 @@ def trained(make: Callable[[], Any], tasks: DatedTasks, config: TrainConfig) -> 
 # %% ../../../nbs/benchmarks/speed/05_steps.ipynb #095097b7
 def on_darcy(profile: str, device: torch.device) -> tuple[dict[str, Callable[[], Any]], DatedTasks, DatedTasks]:
     "The way to make each side's FNO, and the training and the validation tasks."
-    run = Run(profile, "darcy", 0, "fno")
+    run = Run(profile, "darcy", 0, "fno", overrides={"published": False})  # the peer keeps both signs of a wavenumber
     data = run.data
     tasks, val = (DatedTasks.of(split, Frame.of(data.train)).to(device) for split in (data.train, data.val))
     makers: dict[str, Callable[[], Any]] = {

@@ -6,6 +6,7 @@
 __all__ = ['REPLAYS', 'Recording', 'Replay', 'step_for']
 
 # %% ../../../nbs/neural/fast/06_replay.ipynb #0b6151c5
+import threading
 from collections.abc import Callable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -20,6 +21,9 @@ from ..network import Network
 from ..optimisation import TrainConfig, schedule, train_step, update
 
 # %% ../../../nbs/neural/fast/06_replay.ipynb #40caa0ab
+_ONE_CAPTURE = threading.Lock()  # a process can record only one graph at a time
+
+
 class Recording(NamedTuple):
     graph: torch.cuda.CUDAGraph
     episode: Episode
@@ -46,7 +50,7 @@ class Replay:
         before, episode = dict(group), tree_map_only(Tensor, Tensor.clone, episode)
         graph.register_generator_state(self.generator)
         group["capturable"] = True
-        with torch.cuda.graph(graph, self.pool, self.stream, capture_error_mode="thread_local"):
+        with _ONE_CAPTURE, torch.cuda.graph(graph, self.pool, self.stream, capture_error_mode="thread_local"):
             loss = update(network, optimiser, episode, config, self.scheduled, self.generator)
         group.update({"capturable": False} | before)
         return Recording(graph, episode, loss)

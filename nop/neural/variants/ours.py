@@ -87,7 +87,7 @@ class OurFusedTrunk(FusedTrunk):
         if self.config.projections:
             return super().add_summary()
         self.attention = _lean_attention(self.config, self.problem)
-        self.fuse = nn.Linear(field_size(self.problem) + self.config.width, self.config.width)
+        self.fuse = Linear(field_size(self.problem) + self.config.width, self.config.width)
         self.fused = nn.Identity()
         return self.config.width
 

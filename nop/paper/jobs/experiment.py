@@ -7,13 +7,16 @@ __all__ = ['checked_runs', 'experiment_data', 'out_folder', 'experiment']
 
 # %% ../../../nbs/paper/jobs/01_experiment.ipynb #b8e874c9
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from ...neural.fast.device import choose_device
+from ...neural.training import OnEpoch
 from ...neural.variants.table import addition
+from .together import Outcomes, runs_at_once, train_together
 from ..report.catalog import main_runs
 from ..runs.benchmarks import SOURCES, Benchmark
 from ..runs.parameters import parse_overrides, parse_seeds
@@ -58,6 +61,17 @@ def out_folder(out: str | Path | None, run: Run) -> Path:
     return folder
 
 # %% ../../../nbs/paper/jobs/01_experiment.ipynb #74a1be34
+def _in_turn(runs: Sequence[Run], folder: Path, device: str) -> Outcomes:
+    outcomes: Outcomes = {}
+    by_epoch = sys.stderr.isatty() or len(runs) == 1  # a notebook would keep a bar for each run
+    for run in tqdm(runs, "Runs", unit="run", disable=by_epoch):
+        try:
+            outcomes[run] = ensure_record(run, folder, device, by_epoch)
+        except Exception as error:  # one run's failure must not cost the others their turn
+            outcomes[run] = error
+    return outcomes
+
+# %% ../../../nbs/paper/jobs/01_experiment.ipynb #b4d4fd70
 def experiment(
     benchmark: str,
     seed: int | str,
@@ -66,22 +80,22 @@ def experiment(
     overrides: Any = None,
     out: str | Path | None = None,
     device: str = "auto",
+    together: int | str | None = None,
 ) -> list[Record]:
     "The records of `runs` (by default the main text's) under `out`. Those that are not there yet are trained."
     planned = checked_runs(benchmark, seed, profile, runs, overrides)
-    choose_device(device)
+    where = choose_device(device)
+    at_once = runs_at_once(together, profile, where)
     folder = out_folder(out, planned[0])
     planned[0].path(folder).parent.mkdir(parents=True, exist_ok=True)
-    records, failures = [], {}
-    by_epoch = sys.stderr.isatty() or len(planned) == 1  # a notebook would keep a bar for each run
-    for run in tqdm(planned, "Runs", unit="run", disable=by_epoch):
-        try:
-            records.append(ensure_record(run, folder, device, by_epoch))
-        except Exception as error:  # one run's failure must not cost the others their turn
-            failures[run] = error
+
+    def attempt(run: Run, at_once: int, on_epoch: OnEpoch) -> Record:
+        return ensure_record(run, folder, device, False, at_once, on_epoch)
+
+    outcomes = train_together(attempt, planned, at_once, where) if at_once > 1 else _in_turn(planned, folder, device)
+    failures = {run: error for run, error in outcomes.items() if isinstance(error, Exception)}
     if failures:
         causes = " ".join(f"[{run}] {error}" for run, error in failures.items())
-        raise RuntimeError(f"{len(failures)} of {len(planned)} runs failed. {causes}") from next(
-            iter(failures.values())
-        )
-    return records
+        first_error = next(iter(failures.values()))
+        raise RuntimeError(f"{len(failures)} of {len(planned)} runs failed. {causes}") from first_error
+    return [record for record in outcomes.values() if isinstance(record, Record)]

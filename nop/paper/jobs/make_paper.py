@@ -6,9 +6,13 @@
 __all__ = ['execute_studies', 'make_paper']
 
 # %% ../../../nbs/paper/jobs/08_make_paper.ipynb #8d7b3321
+import math
+import time
 from collections.abc import Sequence
 from concurrent.futures import as_completed
+from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from joblib import cpu_count
@@ -50,10 +54,20 @@ def execute_studies(names: Sequence[str], profile: str, seeds: Any, workers: int
     return failures
 
 # %% ../../../nbs/paper/jobs/08_make_paper.ipynb #403157a7
-def _measure_costs(plan: Plan, profile: str, seeds: Any, fresh: bool) -> bool:
+def _deadline(minutes: Any) -> float:
+    "The reading of `time.monotonic` at which training stops."
+    if minutes is None:
+        return math.inf
+    with suppress(ValueError):
+        if 0 < float(minutes) < math.inf:
+            return time.monotonic() + 60 * float(minutes)
+    raise ValueError(f"MINUTES must be a positive number, such as 90, not '{minutes}'.")
+
+
+def _measure_costs(plan: Plan, profile: str, seeds: Any, fresh: bool, deadline: float) -> bool:
     "Measure what the plan asks for, and tell whether the cost study then has all that it reads."
     if missing := [run for run in plan.costs if fresh or not find_cost(run)]:
-        measure_costs(tqdm(missing, desc="Costs", unit="model"))
+        measure_costs(takewhile(lambda _: time.monotonic() < deadline, tqdm(missing, desc="Costs", unit="model")))
     return all(map(find_cost, cost_runs(profile, seeds)))
 
 
@@ -80,17 +94,22 @@ def make_paper(
     jobs: int | None = None,
     fresh: bool = False,
     scheduler: str | None = None,
+    minutes: float | str | None = None,
 ) -> None:
     "Bring a profile's records, tables and figures up to date. Whatever fails is raised when the rest is done."
+    deadline = _deadline(minutes)
     plan = make_plan(profile, seeds, only)
     with sole_driver(profile):
         due = plan.runs if fresh else _unrecorded(plan.runs)
         runs = _obtainable(due)
         print(f"Profile {profile}: {len(plan.runs) - len(due)} runs reused, {len(runs)} to train.", flush=True)
-        failures = train_runs(runs, records_folder(profile), jobs, scheduler, fresh)
+        failures = train_runs(runs, records_folder(profile), jobs, scheduler, fresh, deadline=deadline)
+        if runs and time.monotonic() >= deadline:
+            left = len(_unrecorded(runs))
+            print(f"The time is up. Runs that still lack a record: {left}. The next call goes on.", flush=True)
         absent = set(_unrecorded(list({run for needed in plan.studies.values() for run in needed})))
         waiting = [name for name, needed in plan.studies.items() if absent.intersection(needed)]
-        if "cost" in plan.studies and not _measure_costs(plan, profile, seeds, fresh):
+        if "cost" in plan.studies and not _measure_costs(plan, profile, seeds, fresh, deadline):
             waiting.append("cost")
         if waiting:
             waiting += {"overview"} & plan.studies.keys()

@@ -6,6 +6,7 @@
 __all__ = ['sole_driver', 'dispatch', 'train_runs']
 
 # %% ../../../nbs/paper/jobs/07_record_collector.ipynb #7d678490
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -54,12 +55,12 @@ def _report(job: Job, left: Sequence[Run], outcome: Outcome) -> list[str]:
     return [f"{what} {outcome.failure.cause if outcome.failure else 'Its notebook wrote none.'}{see}"]
 
 # %% ../../../nbs/paper/jobs/07_record_collector.ipynb #b8d8c162
-def dispatch(jobs: Sequence[Job], executor: Executor, out: Path) -> list[str]:
-    "Perform the jobs and store their records under `out`. Returns one line for each failure."
+def dispatch(jobs: Sequence[Job], executor: Executor, out: Path, deadline: float = math.inf) -> list[str]:
+    "Perform the jobs until the `deadline`, and store their records under `out`. Returns one line for each failure."
     awaited, failures = {run: run.key for job in jobs for run in job.runs}, []
     running = {executor.submit(partial(perform, job)): (job, False) for job in jobs}
     with tqdm(desc="Training", total=len(awaited), unit="run", smoothing=0) as bar:
-        while running:
+        while running and time.monotonic() < deadline:
             time.sleep(0.2)
             finished = [future for future in running if future.done()]
             for record in executor.arrivals():
@@ -88,7 +89,13 @@ def _executor(workers: int | None, scheduler: str | None) -> Executor:
 
 
 def train_runs(
-    runs: Sequence[Run], out: Path, workers: int | None, scheduler: str | None, fresh: bool, plugin: Path | None = None
+    runs: Sequence[Run],
+    out: Path,
+    workers: int | None,
+    scheduler: str | None,
+    fresh: bool,
+    plugin: Path | None = None,
+    deadline: float = math.inf,
 ) -> list[str]:
     "Train runs of one profile, and store their records under `out`. Returns one line for each failure."
     if not runs:
@@ -103,4 +110,4 @@ def train_runs(
         else:
             forecast = f"Judging by the records, they will take about {tqdm.format_interval(seconds / busy)}."
         print(f"Jobs: {len(jobs)}, workers: {executor.workers}. {forecast}", flush=True)
-        return dispatch(jobs, executor, out)
+        return dispatch(jobs, executor, out, deadline)

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MAIN_TEXT', 'APPENDIX', 'CONTROLS', 'PARTS', 'ORDER', 'UNPRINTED', 'TITLE', 'Parts', 'paper_number', 'abstract',
-           'Page', 'contents', 'write_overview', 'typeset']
+           'size_in_words', 'Page', 'contents', 'write_overview', 'typeset']
 
 # %% ../../../nbs/paper/report/15_document.ipynb #e6fdc760
 import os
@@ -17,12 +17,15 @@ from typing import NamedTuple
 import pandas as pd
 
 from ...data.atomic import replacing
+from .captions import TABLES
 from .catalog import STUDIES, Study, outputs, profile_studies
 from .figures import FIGURES, Drawing
 from .findings import Finding, findings
+from .full_size import write_full_size_tables
 from .markup import latex, write_files
 from .results import provenance
 from .verdicts import TERMS, tally
+from ..runs.readings import FULL_SIZE, size_of
 from ..runs.run import Run
 from ..runs.settings import root
 
@@ -108,9 +111,14 @@ def abstract(profile: str) -> str:
         "The paper's tables and figures follow under its own numbers, from models that this code trained. A number in "
         "brackets is the paper's, on its own data, so compare sizes and orderings, not digits."
     )
-    grid, width = (Run(profile, "darcy", 0, "dnop").settings[key] for key in ("grid", "width"))
-    sentences.append(f"Unless a row says otherwise, the networks have width {width}, and the 2D grids are {grid}².")
+    sentences.append("Each is shown at the largest size that we have, and says which that is.")
     return " ".join([*sentences, provenance(profile)])
+
+
+def size_in_words(profile: str) -> str:
+    settings = Run(profile, "darcy", 0, "dnop").settings
+    kind = "At the paper's full size" if size_of(profile) == "full" else f"From {size_of(profile)} runs"
+    return f"{kind}: width {settings['width']}, and {settings['grid']}² points in 2D."
 
 # %% ../../../nbs/paper/report/15_document.ipynb #cfeeb817
 class Page(NamedTuple):
@@ -120,6 +128,7 @@ class Page(NamedTuple):
     folder: str
     drawings: Mapping[str, Drawing]
     studies: Mapping[str, Study]
+    larger: Mapping[str, str] = {}  # the labels that are taken from a larger profile, with that profile
 
     @property
     def tables(self) -> Path:
@@ -129,29 +138,46 @@ class Page(NamedTuple):
     def study_of(self) -> dict[str, str]:
         return {label: name for name, study in self.studies.items() for label in (*study.tables, *study.figures)}
 
-    def figure_stem(self, label: str) -> str:
-        "As seen from the tables."
-        return Path(os.path.relpath(outputs(self.profile)[1] / self.folder / label, self.tables)).as_posix()
+    def stem(self, label: str) -> str:
+        "The path of a label's files without their suffix, as seen from the tables."
+        tables, figures = outputs(self.larger.get(label, self.profile))
+        path = (figures if label in self.drawings else tables) / self.folder / label
+        return Path(os.path.relpath(path, self.tables)).as_posix()
 
     def is_made(self, label: str) -> bool:
-        if label in self.drawings:
-            return all((outputs(self.profile)[1] / self.folder / f"{label}.{form}").exists() for form in ("png", "pdf"))
-        return all((self.tables / f"{label}.{form}").exists() for form in ("md", "tex"))
+        forms = ("png", "pdf") if label in self.drawings else ("md", "tex")
+        return all(Path(os.path.normpath(self.tables / f"{self.stem(label)}.{form}")).exists() for form in forms)
+
+    def size(self, label: str) -> str:
+        "Empty for what has no one size."
+        if self.folder or label in ("nop_main", "claims"):
+            return ""
+        return size_in_words(self.larger.get(label, self.profile))
 
     def section(self, label: str, title: str) -> str:
+        stem = self.stem(label)
+        blocks = [f'<a id="{label}"></a>', f"### {_heading(label, title)}", self.size(label)]
         if label in self.drawings:
-            stem = self.figure_stem(label)
-            body = f"![{title}]({stem}.png)\n\n{self.drawings[label].caption} [PDF]({stem}.pdf)"
+            blocks += [f"![{title}]({stem}.png)", f"{self.drawings[label].caption} [PDF]({stem}.pdf)"]
         else:
-            table = (self.tables / f"{label}.md").read_text("utf-8")
-            body = f"{table}\n[CSV]({label}.csv) · [LaTeX]({label}.tex)"
-        profile = "" if self.profile == "cpu" else f" PROFILE={self.profile}"
-        command = f"make paper{profile} ONLY={self.study_of[label]}"
-        return f'<a id="{label}"></a>\n\n### {_heading(label, title)}\n\n{body}\n\nMade by `{command}`.'
+            table = (self.tables / f"{stem}.md").read_text("utf-8")
+            short = f" · [the same from short runs]({label}.md)" if label in self.larger else ""
+            blocks.append(f"{table}\n[CSV]({stem}.csv) · [LaTeX]({stem}.tex){short}")
+        profile, study = self.larger.get(label, self.profile), self.study_of[label]
+        if label in self.larger and label in TABLES and study != "cost":  # it is rewritten from whatever records exist
+            profile, study = self.profile, "overview"
+        option = "" if profile == "cpu" else f" PROFILE={profile}"
+        blocks.append(f"Made by `make paper{option} ONLY={study}`.")
+        return "\n\n".join(filter(None, blocks))
 
-
+# %% ../../../nbs/paper/report/15_document.ipynb #b1eb3385
 def _page(profile: str) -> Page:
-    return Page(profile, "", FIGURES, STUDIES)
+    page = Page(profile, "", FIGURES, STUDIES)
+    full = FULL_SIZE.get(profile)
+    if not full:
+        return page
+    there = page._replace(profile=full)
+    return page._replace(larger={label: full for label in ORDER if page.size(label) and there.is_made(label)})
 
 # %% ../../../nbs/paper/report/15_document.ipynb #33b5b7af
 def _heading(label: str, title: str) -> str:
@@ -207,12 +233,14 @@ _DOCUMENT = r"""\documentclass{article}
 """
 
 
-def _latex_section(profile: str, label: str) -> str:
+def _latex_section(page: Page, label: str) -> str:
     if label in FIGURES:
-        picture = rf"\includegraphics[width=\linewidth]{{{_page(profile).figure_stem(label)}.pdf}}"
+        picture = rf"\includegraphics[width=\linewidth]{{{page.stem(label)}.pdf}}"
         code = rf"\begin{{figure}}\footnotesize{picture}\caption{{{latex(FIGURES[label].caption)}}}\end{{figure}}"
     else:
-        code = rf"\input{{{label}.tex}}"
+        code = rf"\input{{{page.stem(label)}.tex}}"
+    if page.size(label):
+        code += rf"\nopagebreak{{\footnotesize\itshape {latex(page.size(label))}\par}}"
     if not paper_number(label):
         return code
     kind, number = paper_number(label).lower().split()
@@ -220,6 +248,7 @@ def _latex_section(profile: str, label: str) -> str:
 
 
 def _latex(profile: str, parts: Parts, found: Sequence[Finding], absent: str) -> str:
+    page = _page(profile)
     blocks = []
     if found:
         blocks += [
@@ -229,7 +258,7 @@ def _latex(profile: str, parts: Parts, found: Sequence[Finding], absent: str) ->
             r"\clearpage",
         ]
     for part, titles in parts.items():
-        blocks += [rf"\section{{{latex(part)}}}", *(_latex_section(profile, label) for label in titles)]
+        blocks += [rf"\section{{{latex(part)}}}", *(_latex_section(page, label) for label in titles)]
     if any("claims" in titles for titles in parts.values()):
         blocks += [r"\section{The cases behind the verdicts}", r"\input{claims_cases.tex}"]
     body = "\n\n".join([*blocks, latex(absent)])
@@ -239,7 +268,9 @@ def _latex(profile: str, parts: Parts, found: Sequence[Finding], absent: str) ->
 def write_overview(profile: str) -> list[str]:
     "Write `README.md` and `results.tex` from the tables and figures that exist, and return the labels of the others."
     wanted = [label for label in ORDER if _STUDY_OF[label] in profile_studies(profile)]
-    missing = [label for label in wanted if not _page(profile).is_made(label)]
+    write_full_size_tables(profile)
+    page = _page(profile)
+    missing = [label for label in wanted if not page.is_made(label)]
     parts = {}
     for part, titles in PARTS.items():
         if made := {label: title for label, title in titles.items() if label in wanted and label not in missing}:
@@ -259,7 +290,7 @@ def typeset(profile: str) -> Path:
             "Typesetting needs pdflatex. Install TeX Live (on Debian: texlive-latex-recommended), or read the "
             "README.md beside the tables."
         )
-    if not any(_page(profile).is_made(label) for label in ORDER):
+    if not any(map(Page(profile, "", FIGURES, STUDIES).is_made, ORDER)):
         raise FileNotFoundError(f"There are no tables in {tables}. Make them with: make paper PROFILE={profile}")
     write_overview(profile)
     folder.mkdir(parents=True, exist_ok=True)

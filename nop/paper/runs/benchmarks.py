@@ -8,6 +8,7 @@ __all__ = ['GP_KERNELS', 'FLOW', 'SOURCES', 'ADDED_SETTINGS', 'Source', 'source_
 
 # %% ../../../nbs/paper/runs/03_benchmarks.ipynb #957832b2
 import math
+import threading
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Mapping
@@ -126,8 +127,16 @@ def _as_fields(name: str, arrays: Mapping[str, Any]) -> Fields:
     return fields
 
 
+_ONE_AT_A_TIME = threading.RLock()  # runs that start together would each generate the same tasks
+
+
 def load_split(name: str, split: str, tasks: int, grid: int, parameters: Mapping[str, Any]) -> Fields:
     "One split, from the cache if that is sound."
+    with _ONE_AT_A_TIME:
+        return _cached_split(name, split, tasks, grid, parameters)
+
+
+def _cached_split(name: str, split: str, tasks: int, grid: int, parameters: Mapping[str, Any]) -> Fields:
     source = source_of(name)
     variety = digest(repr((sorted(parameters.items()), source.origin and source.origin.digest)))
     path = root() / "build" / "data" / f"{name}-v{source.version}-{split}-{tasks}x{grid}-{variety}.npz"

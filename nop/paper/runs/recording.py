@@ -29,7 +29,7 @@ from ...neural.episodes import Episode, Placement
 from ...neural.fast.device import choose_device
 from ...neural.scoring.evaluation import Predictor, means, predictor
 from ...neural.scoring.metrics import moments, relative_entropy
-from ...neural.training import History
+from ...neural.training import History, OnEpoch
 from .benchmarks import Benchmark, mesh_of, source_of
 from .machine import describe, tune_process
 from .records import Record, find_record, write_record
@@ -114,7 +114,9 @@ def checkpoint_path(run: Run) -> Path:
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #d134bb42
 @singledispatch
-def execute(run: Run, device: str = "auto", progress: bool = True, weights: Path | None = None) -> Record:
+def execute(
+    run: Run, device: str = "auto", progress: bool = True, weights: Path | None = None, on_epoch: OnEpoch | None = None
+) -> Record:
     "Train a run, or finish training it, and score it in every scenario. Its model is saved as `weights`."
     where = choose_device(device)
     data = run.data
@@ -129,7 +131,7 @@ def execute(run: Run, device: str = "auto", progress: bool = True, weights: Path
     history: History = []
     if run.is_trained:
         method = run.untrained(tasks).to(where)
-        training = Training(run.train_config, run.seed, progress, CheckpointFile(checkpoint_path(run)))
+        training = Training(run.train_config, run.seed, progress, CheckpointFile(checkpoint_path(run)), on_epoch)
         history = method.fit(tasks, val, training)
 
     wall_start = time.perf_counter()
@@ -162,13 +164,15 @@ def execute(run: Run, device: str = "auto", progress: bool = True, weights: Path
     )
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #37b88a74
-def ensure_record(run: Run, out: Path, device: str = "auto", progress: bool = True) -> Record:
-    "The run's record under `out`, made now if there is no current one."
+def ensure_record(
+    run: Run, out: Path, device: str = "auto", progress: bool = True, at_once: int = 1, on_epoch: OnEpoch | None = None
+) -> Record:
+    "The run's record under `out`, made now if there is no current one. `at_once` runs share the device meanwhile."
     if record := find_record(run, out):
         return record
     tune_process()
-    record = execute(run, device, progress, weights=run.path(out).with_suffix(".safetensors"))
-    record = replace(record, overrides=dict(run.overrides))
+    record = execute(run, device, progress, run.path(out).with_suffix(".safetensors"), on_epoch)
+    record = replace(record, overrides=dict(run.overrides), machine=record.machine | {"runs_at_once": at_once})
     write_record(record, out)
     checkpoint_path(run).unlink(missing_ok=True)
     return record
