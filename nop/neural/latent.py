@@ -135,10 +135,11 @@ class LatentProcess(OperatorProcess):
         return (elbo.nll + beta * elbo.kl).mean() / episode.u[0].numel()
 
     def validation(self, episode: Episode, scale: Scale, generator: torch.Generator) -> tuple[Output, Terms]:
-        "The prediction at the prior's mean; the KL per task, and the NLL per value in the data's units."
+        "The prediction at the prior's mean; the KL per task; and the NLL and -ELBO per value, in the data's units."
         elbo = self.elbo(episode, generator)
         values = episode.targets.flatten(1).sum(1)
-        terms = {"kl": (elbo.kl, torch.ones_like(elbo.kl)), "nll": (elbo.nll + values * math.log(scale.std), values)}
+        nll = elbo.nll + values * math.log(scale.std)
+        terms = {"kl": (elbo.kl, torch.ones_like(elbo.kl)), "nll": (nll, values), "loss": (nll + elbo.kl, values)}
         return Output.of(self.decode_each(episode.grid, elbo.v0, elbo.prior.mean[None])), terms
 
     def predict(self, episode: Episode, generator: torch.Generator, latent: str = "prior-sample") -> Output:

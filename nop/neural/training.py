@@ -66,7 +66,7 @@ def validate(network: Network, tasks: Tasks, config: TrainConfig) -> dict[str, f
         return output
 
     scores = evaluate(predict, fixed_episodes(tasks, config.n_sensors, config.layout), tasks.scale, _with_log_rmse)
-    curves = {f"val_{name}": scores[name] for name in ("rel_l2", "rmse", network.criterion)}
+    curves = {f"val_{name}": scores[name] for name in ("rel_l2", "rmse", network.criterion) if name in scores}
     for name in terms[0]:
         total = torch.cat([batch[name][0] for batch in terms]).sum()
         count = torch.cat([batch[name][1] for batch in terms]).sum()

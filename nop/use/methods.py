@@ -38,7 +38,12 @@ def build(config: Config, grid: Space, inputs: int, seed: int) -> Method:
     "An untrained method for `inputs` input fields on this grid."
     if isinstance(config, KnopConfig):
         return gaussian_method(config, grid, inputs, seed)
-    return network_method(config, grid, inputs, seed)
+    method = network_method(config, grid, inputs, seed)
+    if VARIANTS[config.model].has_latent:
+        # Where the sensors leave much open, the mean's error hardly tells one epoch from another, and would often
+        # choose one in which the latent is not yet in use. The ELBO also scores the spread and the samples.
+        method.criterion = "loss"
+    return method
 
 
 def can_extend(model: str) -> bool:

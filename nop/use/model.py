@@ -264,7 +264,8 @@ class Model:
         """The training curves, with a row for each epoch. A model with no network has no rows.
 
         `loss` is the mean over the epoch's batches. `val_rel_l2` and `val_rmse` are the validation errors, and the
-        model has the weights of the best epoch. With a latent, `val_kl` and `val_nll` are the two terms of its loss.
+        model has the weights of the best epoch. With a latent, `val_kl` and `val_nll` are the two terms of its loss,
+        and their sum per value, `val_loss`, chooses that epoch.
         """
         rows = [dict(row) for row in self._fitted.history]
         return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="epoch"))
