@@ -24,7 +24,7 @@ def suits_onednn(rows: Float[Tensor, "rows columns"]) -> bool:
     "`rows` may have several leading axes."
     if not (HAS_ONEDNN and rows.is_cpu and rows.numel() >= LEAST_ROWS * max(1, rows.shape[-1])):
         return False
-    return rows.dtype == torch.float32 and torch.backends.mkldnn.enabled and not torch.is_autocast_enabled("cpu")
+    return rows.dtype == torch.float32 and bool(torch.backends.mkldnn.enabled) and not torch.is_autocast_enabled("cpu")
 
 # %% ../../../nbs/neural/fast/01_linear.ipynb #d54e0e97
 def row_product(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:

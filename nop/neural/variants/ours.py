@@ -61,7 +61,7 @@ class LeanAttention(Attention):
     def add_layers(self, query_size: int, sensor_size: int, width: int) -> None:
         self.query_size = query_size
         self.embed_query = Linear(query_size, width)
-        self.key = nn.Linear(width, width, bias=False)
+        self.key = Linear(width, width, bias=False)
         self.out = nn.Identity()
         self.norm = nn.Identity()
 
