@@ -447,7 +447,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'nop.data.atomic._sweep': ('data/atomic.html#_sweep', 'nop/data/atomic.py'),
                                  'nop.data.atomic.check_writable': ('data/atomic.html#check_writable', 'nop/data/atomic.py'),
                                  'nop.data.atomic.replacing': ('data/atomic.html#replacing', 'nop/data/atomic.py')},
-            'nop.data.channels': { 'nop.data.channels._by_name': ('data/channels.html#_by_name', 'nop/data/channels.py'),
+            'nop.data.channels': { 'nop.data.channels._named_arrays': ('data/channels.html#_named_arrays', 'nop/data/channels.py'),
                                    'nop.data.channels.as_inputs': ('data/channels.html#as_inputs', 'nop/data/channels.py'),
                                    'nop.data.channels.channel_dims': ('data/channels.html#channel_dims', 'nop/data/channels.py'),
                                    'nop.data.channels.check_channels': ('data/channels.html#check_channels', 'nop/data/channels.py'),

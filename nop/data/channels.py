@@ -53,7 +53,7 @@ def split_named(array: Any, name: str) -> dict[str, Any]:
     return {k: v.rename(k) for key, part in parts.items() for k, v in split_named(part, key).items()}
 
 # %% ../../nbs/data/17_channels.ipynb #a55d18ee
-def _by_name(values: Any, name: str) -> dict[str, Any]:
+def _named_arrays(values: Any, name: str) -> dict[str, Any]:
     if isinstance(values, Mapping):
         return {str(key): value for key, value in values.items()}
     return {} if values is None else {str(getattr(values, "name", None) or name): values}
@@ -64,8 +64,9 @@ def without_channels(u: Any, a: Any, channels: str | None) -> tuple[Any, Any]:
     check_channels(channels)
     if channels == "none":
         return u, a
-    outputs, inputs = _by_name(u, "u"), _by_name(a, "a")
-    most = max(getattr(values, "ndim", 0) for values in (*outputs.values(), *inputs.values(), None))
+    outputs, inputs = _named_arrays(u, "u"), _named_arrays(a, "a")
+    axis_counts = [getattr(values, "ndim", 0) for values in (*outputs.values(), *inputs.values())]
+    most = max(axis_counts, default=0)
     if channels and most < 3:
         raise ValueError(f'channels="{channels}" needs an array with axes for the tasks, the channels and space.')
 

@@ -143,7 +143,7 @@ class LatentProcess(OperatorProcess):
         return Output.of(self.decode_each(episode.grid, elbo.v0, elbo.prior.mean[None])), terms
 
     def predict(self, episode: Episode, generator: torch.Generator, latent: str = "prior-sample") -> Output:
-        "In one of the ways that the notebook on evaluation lists."
+        "The prediction for an episode. `latent` says where z comes from, and is one of evaluation's `LATENT_MODES`."
         v0, prior = self.encode(episode.grid, episode.a, episode.context)
         if latent == "prior-sample":
             z = prior.sample(SAMPLES, generator)

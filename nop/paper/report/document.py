@@ -267,7 +267,8 @@ def _latex(profile: str, parts: Parts, found: Sequence[Finding], absent: str) ->
 # %% ../../../nbs/paper/report/15_document.ipynb #c33859a1
 def write_overview(profile: str) -> list[str]:
     "Write `README.md` and `results.tex` from the tables and figures that exist, and return the labels of the others."
-    wanted = [label for label in ORDER if _STUDY_OF[label] in profile_studies(profile)]
+    studies = profile_studies(profile)
+    wanted = [label for label in ORDER if _STUDY_OF[label] in studies]
     write_full_size_tables(profile)
     page = _page(profile)
     missing = [label for label in wanted if not page.is_made(label)]
