@@ -16,7 +16,7 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
-from .conditioning.posterior import starts_of
+from .conditioning.windows import starts_of
 from .prior import LEAST_EXPONENT
 from ..space.grid import Space
 from ..space.readings import Readings

@@ -19,7 +19,7 @@ from ..space.readings import Readings
 
 # %% ../../nbs/gp/01_prior.ipynb #acf740cc
 class Marginals(NamedTuple):
-    "The prior at some readings. The squares of the `features` sum to its variance."
+    "The prior at some readings. The squares of the `features` sum to its variance, without the nugget."
 
     position: Float[Tensor, "*n columns"]  # the place, embedded in a flat space, and then the inputs
     key: Int[Tensor, "*n"]  # equal for equal places
@@ -28,12 +28,12 @@ class Marginals(NamedTuple):
     features: Float[Tensor, "*n features"]
     nugget: Float[Tensor, "*n"]
     new: Bool[Tensor, "*n"]  # whether the training data have no statistics there
-    doubt: Float[Tensor, "*n"]  # the part of the variance that is the error of a kriged mean
-    unknown: Float[Tensor, "*n"]  # the part that is owed to missing inputs
+    mean_variance: Float[Tensor, "*n"]  # the part of the variance that is the error of a kriged mean
+    input_variance: Float[Tensor, "*n"]  # the part that is owed to missing inputs
 
     @property
     def variance(self) -> Float[Tensor, "*n"]:
-        "With the nugget."
+        "The whole variance, with the nugget."
         return torch.linalg.vector_norm(self.features, dim=-1).square() + self.nugget
 
     def take(self, index: Any) -> "Marginals":
@@ -46,6 +46,7 @@ class Prior(ABC):
     space: Space
     static = True  # whether `at` gives the same for every task
     unknown_level = False
+    has_climatology = False  # whether it knows how the spread differs from place to place
 
     @abstractmethod
     def at(self, readings: Readings) -> Marginals: ...

@@ -6,13 +6,15 @@
 __all__ = ['NEIGHBOURHOODS', 'BINS', 'Variogram']
 
 # %% ../../nbs/gp/10_variogram.ipynb #6d166701
+from collections.abc import Sequence
+
 import torch
 from jaxtyping import Float
 from torch import Tensor
 
 from .conditioning.sites import Sites
-from .likelihood import Sampler
 from .prior import Learned, Prior
+from ..space.readings import Readings
 
 # %% ../../nbs/gp/10_variogram.ipynb #aadd55d5
 NEIGHBOURHOODS, BINS = 24, 12  # that give the pairs; and their bins, each with as many
@@ -28,10 +30,9 @@ class Variogram(Learned):
         self.register_buffer("bins", torch.zeros(3, 0, dtype=torch.float64))
 
     @torch.no_grad()
-    def fit(self, prior: Prior, sample: Sampler) -> None:
+    def fit(self, prior: Prior, neighbourhoods: Sequence[Readings]) -> None:
         pairs = []
-        for _ in range(NEIGHBOURHOODS):
-            readings = sample(0)[0]
+        for readings in neighbourhoods:
             sites = Sites(prior, readings.take(readings.variable == 0))
             p, residual = sites[:], sites.readings.value - sites.mean()
             i, k = torch.triu_indices(len(residual), len(residual), 1, device=residual.device)

@@ -72,6 +72,15 @@ class Frame:
     def chart(self) -> Chart | None:
         return chart_of(self.axes) if self.spherical else None
 
+    @cached_property
+    def proportions(self) -> tuple[float, ...]:
+        "The first two sides of the domain over the longer one, if they are straight and share a unit."
+        if len(self.axes) < 2 or self.chart or any(axis.periodic for axis in self.axes[:2]):
+            return ()
+        first, second = self.axes[:2]
+        sides = [abs(axis.step) * len(axis.ruler) for axis in (first, second)]
+        return tuple(side / max(sides) for side in sides) if first.units == second.units else ()
+
     def unit(
         self, positions: Array, rows: Sequence[Any] | None = None, anywhere: bool = False
     ) -> Float[Tensor, "n dim"]:

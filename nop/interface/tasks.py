@@ -37,6 +37,7 @@ class DatedTasks(Tasks):
     periods: tuple[float, float] = (math.inf, math.inf)  # a year and a day
     inside: Array | None = None  # which points belong to the domain, if not just those with a value
     reads: tuple[int, ...] = ()  # the variables that sensors measure, if not all
+    proportions: tuple[float, ...] = ()  # of the domain's sides, where those share a unit
 
     @classmethod
     def of(cls, fields: Fields, frame: Frame, grid: Space | None = None, a: Tensor | None = None) -> "DatedTasks":
@@ -44,7 +45,8 @@ class DatedTasks(Tasks):
         parts, clock, times = fields._each, frame.clock, fields.times
         u = torch.cat([scale.normalise(part.u).flatten(1) for scale, part in zip(frame.scales, parts, strict=True)], 1)
         a = frame.stack(fields.inputs, parts[0].u.shape) if a is None else a
-        tasks = cls(grid or frame.grid(fields.axes), a, u.nan_to_num()[..., None], ~u.isnan(), frame.u)
+        space = grid or frame.grid(fields.axes)
+        tasks = cls(space, a, u.nan_to_num()[..., None], ~u.isnan(), frame.u, proportions=frame.proportions)
         if clock is None or times is None or (steps := clock.steps(times)) is None or (steps := apart(steps)) is None:
             return tasks
         return replace(tasks, times=torch.from_numpy(steps), periods=clock.periods)

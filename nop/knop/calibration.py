@@ -74,16 +74,20 @@ class Calibration(Learned):
         self.register_buffer("knots", torch.zeros(2 * variables, 2, BINS, dtype=torch.float64))
         self.register_buffer("forecasts", torch.ones(len(LEADS), dtype=torch.float64))
 
-    def ahead(self, lead: Tensor) -> Tensor:
+    def _ahead(self, lead: Tensor) -> Tensor:
         "The further factor in a forecast. It is 1 now, and again so far ahead that the forecast is the climatology."
         knots = np.log1p([0, *LEADS, 10 * LEADS[-1]]), [1, *self.forecasts.tolist(), 1]
         return torch.from_numpy(np.interp(lead.log1p().cpu(), *knots)).to(lead)
 
-    def forward(self, ratio: Tensor, new: Tensor, variable: Tensor) -> Tensor:
-        logs, curve = ratio.log().cpu().numpy(), (2 * variable + new).cpu().numpy() % len(self.knots)
+    def forward(self, ratio: Tensor, new: Tensor, variable: Tensor, lead: Tensor) -> Tensor:
+        "The arguments broadcast against each other."
+        if not self.knots.any():
+            return self._ahead(lead)
+        logs = ratio.log().cpu().numpy()
+        curve = (2 * variable + new).expand_as(ratio).cpu().numpy() % len(self.knots)
         for k, knots in enumerate(self.knots.cpu().numpy()):
             logs[curve == k] = np.interp(logs[curve == k], *knots)
-        return torch.from_numpy(logs).to(ratio).exp()
+        return torch.from_numpy(logs).to(ratio).exp() * self._ahead(lead)
 
     def fit(self, z: Tensor, ratio: Tensor, new: bool, variable: int) -> None:
         "The errors at new places lie in a few patches, so they are worth far fewer than they are, and get few bins."
@@ -116,14 +120,13 @@ def calibrate(
     calibration: Calibration,
     given: Callable[[Question], Posterior],
     val: DatedTasks,
-    seen: Tensor,
     timed: bool,
     progress: bool,
 ) -> None:
     "On sensors in the validation tasks, and on places that are held out of them."
-    rounds = {False: held_out_tasks(val, timed)} if seen.any() else {}
-    if not seen.any() or val.grid.base is not val.grid.even:
-        rounds[True] = held_out_places(val, bool(seen.any()), seed=0)
+    rounds = {False: held_out_tasks(val, timed)}
+    if val.grid.base is not val.grid.even:
+        rounds[True] = held_out_places(val, True, seed=0)
     calibration.knots.zero_()
     for new, each in rounds.items():
         found = [torch.zeros(3, 0)]
@@ -138,5 +141,5 @@ def calibrate(
         for v in variable.unique().tolist():
             calibration.fit(z[variable == v], ratio[variable == v], new, int(v))
     calibration.forecasts.fill_(1)
-    if timed and seen.any():
+    if timed:
         _calibrate_forecasts(calibration, given, val)

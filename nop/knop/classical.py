@@ -18,7 +18,7 @@ from torch import Tensor
 
 from ..gp.baselines import SHAPES, EofPrior, MaternPrior, posterior_mean
 from ..gp.conditioning.placement import thinned
-from ..gp.conditioning.posterior import Options
+from ..gp.conditioning.windows import Options
 from ..gp.eofs import MOST_RANK, completed, statistics
 from ..gp.prior import Prior
 from ..interface.estimates import Question

@@ -16,7 +16,7 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor, nn
 
-from ..gp.conditioning.posterior import Options
+from ..gp.conditioning.windows import Options
 from ..gp.eofs import completed, eofs, seen_places
 from ..gp.prior import Marginals, Prior
 from ..interface.estimates import Question

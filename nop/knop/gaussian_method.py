@@ -13,10 +13,10 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
-from ..gp.conditioning.condition import condition
-from ..gp.conditioning.posterior import Options, Posterior
+from ..gp.conditioning.posterior import Posterior, condition
 from ..gp.conditioning.samples import correlated_errors
 from ..gp.conditioning.sites import Sites
+from ..gp.conditioning.windows import Options
 from ..gp.prior import Prior
 from ..gp.process import Process
 from ..gp.variogram import Variogram

@@ -12,18 +12,22 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import torch
 from jaxtyping import Float
 from torch import Tensor
+from torch.nn.functional import pad
 
 from ..gp.climatology import Climatology, Fold, Record, Statistics, fold_of, without_block
-from ..gp.conditioning.condition import condition
-from ..gp.conditioning.posterior import Options, Posterior
+from ..gp.composite import record_batches, table_of
+from ..gp.conditioning.posterior import Posterior, condition
+from ..gp.conditioning.windows import Options
 from ..gp.covariance import Covariance
 from ..gp.eofs import MOST_RANK
+from ..gp.first_guess import fixed_inputs, guess_inputs, guess_mean, guess_timescales
+from ..gp.fitting import choose_ranges, fit_kernel
 from ..gp.harmonics import useful_harmonics
-from ..gp.kernel import SEEN, Kernel
-from ..gp.likelihood import Sampler, fit_kernel, seen_term, start_mean, whole_term
+from ..gp.kernel import RESIDUAL, Kernel
 from ..gp.prior import Prior
 from ..gp.process import Process
 from ..gp.variogram import Variogram
@@ -83,9 +87,7 @@ class KnopProcess(GaussianMethod):
         "With a `fold`'s statistics, or while a network trains, the readings are taken as they are."
         window = 0 if question.times is None else self.config.window
         adaptive = not fold and not self.stacked
-        options = Options(
-            question.history, window, self.config.dense_limit, self.calibration, adaptive, self.calibration.ahead
-        )
+        options = Options(question.history, window, self.config.dense_limit, self.calibration, adaptive)
         climatology = without_block(self.climatology, fold) if fold else self.climatology
         seen = None if question.unseen is None else climatology.seen & ~question.unseen
         return Process(self.kernel, climatology, *_own_statistics(self, climatology, question), seen), options
@@ -157,18 +159,40 @@ class Knop(KnopProcess):
         if self.network and (self.timed or self.grid.base is not self.grid.even):
             _gradient_fit(self, tasks)
         self.requires_grad_(False).stacked = None
-        calibrate(self.calibration, self.conditioned, val, self.climatology.seen, self.timed, progress)
-        self.variogram.fit(self.prior(Question.of(val, val.known & False))[0], Sampler(self.record(val)))
+        if self.climatology.seen.any():
+            calibrate(self.calibration, self.conditioned, val, self.timed, progress)
+        sets = table_of(self.record(val))
+        self.variogram.fit(self.prior(Question.of(val, val.known & False))[0], [sets.take(slice(200))])
 
     def try_networks(
         self, tasks: DatedTasks, val: DatedTasks, config: Any, device: torch.device, progress: bool
     ) -> dict[str, str]:
         return _try_networks(self, tasks, val, config, Trial(self.config.network_steps, False, device, progress))
 
+# %% ../../nbs/knop/11_knop.ipynb #bc7d5f90
+def _generator() -> np.random.Generator:
+    "One that follows the fit's seed."
+    return np.random.default_rng(int(torch.randint(2**31, [])))
+
+
+def _first_guess(knop: Knop, table: Readings, proportions: tuple[float, ...]) -> None:
+    kernel = knop.kernel
+    guess_mean(kernel, table)
+    if knop.network:  # its kernel has ranges of its own, and no inputs
+        return
+    guess_inputs(kernel)
+    if knop.config.model == "knop-local" and knop.timed:
+        guess_timescales(kernel, float(table.time.max() - table.time.min()))
+    candidates = [torch.ones(kernel.space.base.columns)]
+    if min(proportions, default=1) < 1:
+        candidates.insert(0, pad(torch.tensor(proportions), (0, len(candidates[0]) - len(proportions)), value=1.0))
+    choose_ranges(kernel, table, candidates, _generator())
+
 # %% ../../nbs/knop/11_knop.ipynb #3d9eb90e
 def _closed_forms(knop: Knop, tasks: DatedTasks) -> None:
     record, climatology = knop.record(tasks), knop.climatology
-    start_mean(knop.kernel, record)
+    knop.kernel.fixed = fixed_inputs(record.inputs)
+    _first_guess(knop, table_of(record), tasks.proportions)
     if knop.config.model == "knop-local":
         return
     if record.times is not None and not knop.network:  # a network's input has the cycles itself
@@ -186,7 +210,8 @@ AFTER_A_NETWORK = ("overall", "tilt", "level", "other_level", "slopes", "tempora
 
 def _gradient_fit(knop: Knop, tasks: DatedTasks) -> None:
     "After a network, only what its loss cannot tell is fitted: the temporal kernels, and the way to new places."
-    record, network, free = knop.record(tasks), knop.network, knop.kernel.free
+    record = knop.record(tasks)
+    network = knop.network
 
     @lru_cache(256)
     @torch.no_grad()
@@ -201,11 +226,13 @@ def _gradient_fit(knop: Knop, tasks: DatedTasks) -> None:
         parts = ([t[cells[task == k]] for t in of_task(k)] for k in task.unique().tolist())
         return Fold(Statistics(*(torch.cat(t)[order] for t in zip(*parts, strict=True))), a)
 
-    parts = knop.kernel, knop.climatology, (sample := Sampler(record, knop.climatology.eofs.shape[-1]))
-    terms = [seen_term(*parts, seen)] if knop.folds and (knop.timed or not network) else []
-    terms += [whole_term(*parts)] if knop.stationary else []
-    weights = [free[name] for name in (AFTER_A_NETWORK if network else free)]
-    fit_kernel(knop.kernel, weights, terms, sample, knop.config.local_steps)
+    rng = _generator()
+    batches = []
+    if knop.folds and (knop.timed or not network):
+        batches = list(record_batches(record, knop.climatology, seen, rng, replicated=not network))
+    table = table_of(record) if knop.stationary else None
+    names = AFTER_A_NETWORK if network else list(knop.kernel.free)
+    fit_kernel(knop.kernel, table, batches, int(record.known.sum()), names, knop.config.local_steps, rng)
 
 # %% ../../nbs/knop/11_knop.ipynb #c6e87a2a
 def _network_loss(knop: Knop, folds: Statistics, fold: Tensor, episode: Episode) -> Float[Tensor, " batch"]:
@@ -222,7 +249,7 @@ def _network_loss(knop: Knop, folds: Statistics, fold: Tensor, episode: Episode)
         p, error = covariance.marginals(readings, known), relative_l2(whole.mean[..., None], episode.u, episode.known)
         p = p._replace(time=p.time[..., :0])  # a row is of one time, and to look would make a GPU's host wait
         return prior_loss(
-            covariance(p, p, [SEEN]) + p.nugget.diag_embed(), u[tasks, index] - p.mean[..., 0], mask, error
+            covariance(p, p, [RESIDUAL]) + p.nugget.diag_embed(), u[tasks, index] - p.mean[..., 0], mask, error
         )
 
 # %% ../../nbs/knop/11_knop.ipynb #8914b089

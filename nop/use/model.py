@@ -7,6 +7,8 @@ __all__ = ['Model', 'load']
 
 # %% ../../nbs/use/13_model.ipynb #985085df
 from ..data.channels import as_inputs, stem_of
+from ..gp.conditioning.posterior import OUTLIERS
+from ..gp.conditioning.windows import HISTORIES
 from .methods import TO_JUDGE_SENSORS, with_covariance
 
 # %% ../../nbs/use/13_model.ipynb #ea44a0f7
@@ -26,9 +28,7 @@ from ..data.io.readers import read_inputs
 from ..data.layout import described
 from ..data.positions import as_positions, axis_names
 from ..data.sensors import Sensors, read_places
-from ..gp.conditioning.condition import OUTLIERS
 from ..gp.conditioning.events import WIDTHS
-from ..gp.conditioning.neighbourhoods import HISTORIES
 from ..gp.conditioning.placement import place, thinned
 from ..interface.estimates import Estimates
 from ..interface.method import posterior_on

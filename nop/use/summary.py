@@ -16,7 +16,7 @@ from jaxtyping import Float
 from torch import Tensor
 
 from ..gp.conditioning.placement import thinned
-from ..gp.kernel import LASTING, PASSING, SEEN
+from ..gp.kernel import INVARIANT, RESIDUAL, VARYING
 from ..gp.process import Process
 from ..gp.variogram import Variogram
 from ..space.axes import Array
@@ -53,16 +53,16 @@ def _parts(fitted: Fitted, prior: Process, v: int) -> pd.DataFrame:
     each = torch.stack(
         [
             torch.stack([part.sum() for part in blocks[view].split(prior.kernel.terms)])
-            for view in (SEEN, PASSING, LASTING)
+            for view in (RESIDUAL, VARYING, INVARIANT)
         ]
     )
-    kernels = hyper.temporal(LAGS).unflatten(1, (2, -1))[:, SEEN if prior.seen.any() else PASSING, : each.shape[1]]
+    kernels = hyper.temporal(LAGS).unflatten(1, (2, -1))[:, RESIDUAL if prior.seen.any() else VARYING, : each.shape[1]]
     names = [*(f"component {j + 1}" for j in range(count)), "slopes over space", "a place's own", "level and slopes"]
     table = pd.DataFrame({"std": each.sum(0).sqrt()}, names)
     table = table.join(pd.DataFrame(_ranges(fitted, hyper.maps[:-1]), names[: count + 1]))
     if fitted.method.timed:
         table["lasting share"], table["half-life"] = (
-            each[LASTING] / each.sum(0),
+            each[INVARIANT] / each.sum(0),
             LAGS[(kernels > 0.5).sum(0).clamp(max=len(LAGS) - 1)],
         )
     table.loc["nugget", "std"], table.loc["EOFs", "std"] = (

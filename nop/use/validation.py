@@ -9,6 +9,9 @@ __all__ = ['WAYS', 'Guess', 'TUNING_TASKS', 'NEAREST', 'BASELINES', 'MOST_SIDE_B
 # %% ../../nbs/use/17_validation.ipynb #8bff9406
 from collections.abc import Mapping
 
+from ..gp.conditioning.leave_one_out import leave_one_out
+from ..gp.conditioning.posterior import condition
+from ..gp.conditioning.windows import Options
 from ..neural.variants.table import VARIANTS, Variant, addition
 from .methods import model_names
 
@@ -30,9 +33,6 @@ from torch import Tensor
 from ..data.fields import Fields
 from ..data.inputs import by_label
 from ..gp.baselines import SHAPES, MaternPrior
-from ..gp.conditioning.adaptation import judge
-from ..gp.conditioning.condition import condition
-from ..gp.conditioning.posterior import Options
 from ..gp.conditioning.sites import Sites
 from ..interface.frame import Frame
 from ..interface.tasks import DatedTasks
@@ -152,7 +152,7 @@ def kriging(part: Fields, wanted: Array) -> Guess:
     @cache
     def errors(choice: Choice) -> tuple[float, float]:
         readings = sited(some, some.known & (some.known.sum(1, keepdim=True) > 1))
-        _, error, std, _ = judge(Sites(prior(choice), readings), readings.noise, widths=0)
+        _, error, std, _ = leave_one_out(Sites(prior(choice), readings), readings.noise, widths=0)
         return float(error.square().nanmean()), float((error / std).square().nanmean().sqrt())
 
     best = min((descend(lambda c: errors(c)[0], (family, 0, 0)) for family in range(len(SHAPES))), key=errors)

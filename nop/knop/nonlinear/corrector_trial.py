@@ -18,7 +18,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ...gp.climatology import FOLDS
-from ...gp.conditioning.neighbourhoods import HISTORIES
+from ...gp.conditioning.windows import HISTORIES
 from ...gp.eofs import eofs
 from ...interface.estimates import Question
 from ...interface.tasks import DatedTasks

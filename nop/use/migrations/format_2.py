@@ -16,7 +16,7 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch.nn.functional import gelu, linear, pad
 
-from ...gp.kernel import FIRST_EOFS, LASTING, PASSING, PRIOR_STDS, SEEN, Kernel
+from ...gp.kernel import FIRST_EOFS, INVARIANT, PRIOR_STDS, RESIDUAL, VARYING, Kernel
 from ...interface.frame import Frame
 from ...knop import network_statistics
 from ...knop.knop import Knop
@@ -101,14 +101,14 @@ def _take(kernel: Kernel, view: int, parts: Parts, temporal: Weights) -> Float[T
     "The logarithms of a view's amplitudes. Its temporal kernels are set, and its mixing unless it is the lasting one."
     shares, variances = _shares(kernel, parts.maps), (2 * parts.logs.double()).exp()
     if temporal:
-        first = 2 if view == SEEN else 1  # the EOFs' gain comes first, and at seen places the taper's follows it
+        first = 2 if view == RESIDUAL else 1  # the EOFs' gain comes first, and at seen places the taper's follows it
         variances = variances * (2 * temporal["gains"][[*range(first, first + len(shares)), -1]]).exp()
-    own = 0.99 * float(temporal["lasting"].sigmoid()) if temporal else float(view == LASTING)
+    own = 0.99 * float(temporal["lasting"].sigmoid()) if temporal else float(view == INVARIANT)
     others = variances[:, -1:] * torch.tensor([0, own, 0, 1 - own])
     rows = [*(shares + 1e-9 * shares.roll(1, 1)).argmax(0).tolist(), 0, len(shares), 0, len(shares)]
-    if view != LASTING:
+    if view != INVARIANT:
         fading = temporal["fading"][:-1] + temporal["fading"][-1] if temporal else torch.full([8, 3], -OFF).double()
-        _set(kernel, "temporal", view, fading[[*(r + (view == SEEN) for r in rows[:-4]), 0, -1, 0, 0]])
+        _set(kernel, "temporal", view, fading[[*(r + (view == RESIDUAL) for r in rows[:-4]), 0, -1, 0, 0]])
         _set(kernel, "mixing", slice(None), parts.mixing[rows])
     return (torch.cat([variances[:, :-1] @ shares, others], 1).log() / 2).clamp(min=OFF)
 
@@ -126,8 +126,8 @@ def _spreads(knop: Knop, logs: Float[Tensor, "points terms"], spread: Float[Tens
     left, sizes, right = torch.linalg.svd(centred - whole @ powers, full_matrices=False)
     columns = [whole, left[:, :1] * sizes[0], spread.mean().expand(len(whole), 2)]
     knop.climatology.spread = torch.cat(columns, 1).float()
-    _set(knop.kernel, "trust", slice(None), torch.cat([powers, right[:1]]) - knop.kernel(0).trust[:2])
-    _level(knop.kernel, SEEN, logs.mean(0) - spread.mean() - (knop.network.first if knop.network else 0))
+    _set(knop.kernel, "trust", slice(None), torch.cat([powers, right[:1]]) - knop.kernel(0).spread_powers[:2])
+    _level(knop.kernel, RESIDUAL, logs.mean(0) - spread.mean() - (knop.network.first if knop.network else 0))
 
 # %% ../../../nbs/use/migrations/02_format_2.ipynb #1cd798f4
 def _climatology(knop: Knop, old: Weights, inputs: Float[Tensor, "points inputs"], lasts: bool) -> None:
@@ -171,16 +171,16 @@ def _calibration(knop: Knop, old: Weights) -> float:
 def _knop(knop: Knop, old: Weights, inputs: Float[Tensor, "points inputs"]) -> None:
     kernel, factor = knop.kernel, _calibration(knop, old)
     temporal = _under(old, "timing.memory.") if old.get("timing.remembers", False) else {}
-    names = {LASTING: "extension.of_mean.", PASSING: "parts." if "parts.rates" in old else "extension.of_anomalies."}
+    names = {INVARIANT: "extension.of_mean.", VARYING: "parts." if "parts.rates" in old else "extension.of_anomalies."}
     stationary = {view: _local_parts(own, knop.grid) for view, name in names.items() if (own := _under(old, name))}
     seen = _seen_parts(knop, old) if "climate" in old else None
     if seen:
         kernel.frame[-1], seen = seen.maps[0], seen._replace(maps=seen.maps[1:])
-    maps = seen.maps if seen and (knop.network or not stationary) else stationary[PASSING][0].maps
+    maps = seen.maps if seen and (knop.network or not stationary) else stationary[VARYING][0].maps
     kernel.frame[: len(maps)], kernel.start = maps, next(iter(stationary.values()), (None, 0 * kernel.start))[1]
-    for view in (LASTING, PASSING):
+    for view in (INVARIANT, VARYING):
         logs = (
-            _take(kernel, view, stationary[view][0], temporal if view == PASSING else {})[0]
+            _take(kernel, view, stationary[view][0], temporal if view == VARYING else {})[0]
             if view in stationary
             else OFF
         )
@@ -189,7 +189,7 @@ def _knop(knop: Knop, old: Weights, inputs: Float[Tensor, "points inputs"]) -> N
         return
     _climatology(knop, old, inputs, bool(temporal))
     knop.climatology.curvature = old["curvature"] * math.exp(2 * factor)
-    _spreads(knop, _take(kernel, SEEN, seen, temporal) + factor, old["climate"][:, 1])
+    _spreads(knop, _take(kernel, RESIDUAL, seen, temporal) + factor, old["climate"][:, 1])
     gains = PACE * old["pattern_gains"].double() - torch.tensor(FIRST_EOFS)
     gains[:, 0] += (
         factor + (temporal["gains"][:2] if temporal else 0) - network_statistics.FIRST_EOFS * bool(knop.network)

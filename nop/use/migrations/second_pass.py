@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from ...gp.baselines import EofPrior, batch_weights
 from ...gp.climatology import Fold, Statistics
-from ...gp.conditioning.posterior import Options
+from ...gp.conditioning.windows import Options
 from ...gp.prior import Prior
 from ...gp.process import Process
 from ...interface.estimates import Question

@@ -16,7 +16,7 @@ import torch
 from torch import Tensor
 
 from ...data.sensors import Sensors
-from ...gp.conditioning.adaptation import judge
+from ...gp.conditioning.leave_one_out import leave_one_out
 from ...gp.conditioning.posterior import Posterior
 from ...gp.conditioning.sites import Sites
 from ...interface.estimates import Question
@@ -84,8 +84,8 @@ def _stations(fitted: Fitted, sensors: Sequence[Sensors]) -> pd.DataFrame:
 def _errors(posterior: Posterior, used: Tensor) -> tuple[Array, Array]:
     "For each of the readings that are `used`: the modelled value that the others imply, and its z."
     sites = Sites(posterior.prior, readings := posterior.readings.take(used))
-    _, error, std, ratio = judge(sites, readings.noise, widths=0, every=True)
-    std = std * posterior.options.calibration(ratio, sites.distinct.new[sites.index], readings.variable)
+    _, error, std, ratio = leave_one_out(sites, readings.noise, widths=0, every=True)
+    std = std * posterior.options.calibration(ratio, sites.distinct.new[sites.index], readings.variable, 0 * ratio)
     return (readings.value - error).numpy(), (error / std).numpy()
 
 # %% ../../../nbs/use/request/05_sensors.ipynb #3f3ac6dd
