@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .runs.migrations import config_of_format_2
+from .runs.migrations import completed_config
 from .runs.records import Record, read_record
 from .runs.settings import choose, words
 from ..use.style import ADDED_COLOURS, COLOURS, style
@@ -53,9 +53,9 @@ def _short_name(record: Record) -> str:
 
 
 def _same_but_for_seed(one: Record, other: Record) -> bool:
-    older, newer = sorted((one, other), key=lambda record: record.format)
-    config = config_of_format_2(older.config, newer.config) if older.format < 3 <= newer.format else older.config
-    return config | {"seed": 0} == newer.config | {"seed": 0}
+    first = completed_config(one.config, one.format, other.config)
+    second = completed_config(other.config, other.format, one.config)
+    return first | {"seed": 0} == second | {"seed": 0}
 
 
 def _by_row(records: Iterable[Record]) -> dict[Row, list[Record]]:
@@ -94,7 +94,9 @@ SCALES = {"loss": "symlog", "val_kl": "linear", "val_rel_l2": "log"}
 def _colours(runs: Iterable[str]) -> dict[str, str]:
     "A model has its usual colour, and any other run has one that is left."
     colours = {run: COLOURS.get(run, "") for run in runs}
-    free = cycle(colour for colour in (*ADDED_COLOURS[1:], *COLOURS.values()) if colour not in colours.values())
+    # The first added colour is also that of PANOP-HE, a main model, which another run should not be taken for.
+    candidates = (*ADDED_COLOURS[1:], *COLOURS.values())
+    free = cycle(colour for colour in candidates if colour not in colours.values())
     return {run: colour or next(free) for run, colour in colours.items()}
 
 

@@ -82,7 +82,6 @@ PARTS = {
     "Controls that the paper lacks": CONTROLS,
 }
 ORDER = [label for part in PARTS.values() for label in part]
-_STUDY_OF = {label: key for key, study in STUDIES.items() for label in (*study.tables, *study.figures)}
 
 # %% ../../../nbs/paper/report/15_document.ipynb #c374f960
 UNPRINTED = "local_cond_det_combined"
@@ -268,9 +267,9 @@ def _latex(profile: str, parts: Parts, found: Sequence[Finding], absent: str) ->
 def write_overview(profile: str) -> list[str]:
     "Write `README.md` and `results.tex` from the tables and figures that exist, and return the labels of the others."
     studies = profile_studies(profile)
-    wanted = [label for label in ORDER if _STUDY_OF[label] in studies]
     write_full_size_tables(profile)
     page = _page(profile)
+    wanted = [label for label in ORDER if page.study_of[label] in studies]
     missing = [label for label in wanted if not page.is_made(label)]
     parts = {}
     for part, titles in PARTS.items():

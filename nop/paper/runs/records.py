@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ...data.atomic import replacing
-from .migrations import config_of_format_2
+from .migrations import completed_config
 from .parameters import parse_overrides
 from .run import Run, named_run
 from .settings import lineage, root
@@ -97,10 +97,8 @@ def read_record(path: Path) -> Record:
 
 # %% ../../../nbs/paper/runs/06_records.ipynb #9611105b
 def is_current(record: Record, run: Run) -> bool:
-    "Whether a record was made with the run's configuration. In today's format, the key is the hash of that."
-    if record.format < 3:
-        return config_of_format_2(record.config, run.config) == run.config
-    return record.key == run.key
+    "Whether a record was made with the run's configuration."
+    return record.key == run.key or completed_config(record.config, record.format, run.config) == run.config
 
 
 def find_record(run: Run, out: Path) -> Record | None:

@@ -125,6 +125,11 @@ class Run:
         return self.variant is not None
 
     @property
+    def has_spread(self) -> bool:
+        "Whether its predictions have a standard deviation."
+        return self.variant.probabilistic if self.variant else self.model != "mean"
+
+    @property
     def is_default(self) -> bool:
         return (self.budget, self.layout, self.control) == ("base", "uniform", "")
 
