@@ -8,6 +8,7 @@ __all__ = ['RealRun', 'execute_real', 'real_runs']
 # %% ../../nbs/benchmarks/05_real_run.ipynb #6a28e0d7
 import math
 import time
+from collections.abc import Sequence
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -15,9 +16,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from .real.cases import Case, Trial
+from .real.cases import AnyCase, Trial
 from .real.fillers import FILLERS, Guesses
-from .real.pooled import Guess, pooled_scores
+from .real.pooled import Guess, pooled_scores, relative_scores
 from .real.sets import SETS, profile_sets
 from ..neural.fast.device import choose_device
 from ..paper.runs.machine import describe
@@ -73,7 +74,7 @@ class RealRun(Run):
     def fetch(self) -> list[Path]:
         return [file.fetch(root()) for file in SETS[self.benchmark].files]
 
-    def cases(self) -> list[Case]:
+    def cases(self) -> Sequence[AnyCase]:
         return SETS[self.benchmark].cases(*self.fetch())
 
 # %% ../../nbs/benchmarks/05_real_run.ipynb #2948a79d
@@ -94,23 +95,28 @@ def execute_real(
     if not filler.installed:
         raise ImportError(f'{filler.title} needs {filler.package}. Run: pip install "neural-operator-processes[peers]"')
     cases, options = run.cases(), {} if run.optional else run.settings | {"device": where, "progress": progress}
-    spent, shown = np.zeros(2), dict[str, Array]()
+    real_set = SETS[run.benchmark]
+    shown_row = real_set.shown if (run.id, run.seed) == ("knop", 0) else None
+    shown: dict[str, Array] = {}
+    spent = np.zeros(2)
 
     def timed(guesses: Guesses) -> Guesses:
         "The clocks run while the method works, and not while it is scored."
         spent[:] -= time.perf_counter(), time.process_time()
-        for guess in guesses:
+        for trial, guess in guesses:
             spent[:] += time.perf_counter(), time.process_time()
-            if guess[0].row == SETS[run.benchmark].shown and (run.id, run.seed) == ("knop", 0) and not shown:
-                shown.update(_shown(*guess))
-            yield guess
+            if isinstance(trial, Trial) and trial.row == shown_row and not shown:
+                shown.update(_shown(trial, guess))
+            yield trial, guess
             spent[:] -= time.perf_counter(), time.process_time()
         spent[:] += time.perf_counter(), time.process_time()
 
     guesses = (guess for case in cases for guess in filler.fill(case, run.seed, **options))
-    rows = pooled_scores(timed(guesses), SETS[run.benchmark].heavy)
+    rows = pooled_scores(timed(guesses), real_set.heavy)
+    summary = relative_scores(rows, real_set.best) if real_set.best else next(iter(rows.values()))
+    rows = {"test": summary} | rows
     scores = {row: {name: rounded(value) for name, value in found.items()} for row, found in rows.items()}
-    scores, (seconds, cpu_seconds) = {"test": next(iter(scores.values()))} | scores, spent.round(2).tolist()
+    seconds, cpu_seconds = spent.round(2).tolist()
     machine = describe(where, "fp32") | {"precision": "default"}
     if filler.package:
         cast(dict[str, str], machine["versions"])[filler.package] = version(filler.package)

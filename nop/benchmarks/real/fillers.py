@@ -16,7 +16,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.util import find_spec
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,16 +26,19 @@ from scipy.ndimage import distance_transform_edt
 from scipy.spatial import KDTree
 
 from .bare_network import bare_network
-from .cases import Case, Trial
+from .cases import AnyCase, AnyTrial, Case, TableCase
+from .matern import FITTED_READINGS, PREDICTION_NEIGHBOURS, matern_kriging
 from .pooled import Guess
 from ...data.fields import Fields
 from ...data.sensors import Sensors
 from ...knop.table import KNOP_METHODS
 from ...space.axes import Array
 from ...use.fit import fit
+from ...use.model import Model
+from ...use.prediction import Prediction
 
 # %% ../../../nbs/benchmarks/real/07_fillers.ipynb #836abf26
-Guesses = Iterator[tuple[Trial, Guess]]
+Guesses = Iterator[tuple[AnyTrial, Guess]]
 
 
 def as_sensors(fields: Fields) -> Sensors:
@@ -49,25 +52,48 @@ def as_sensors(fields: Fields) -> Sensors:
         variables=np.array(fields.variables)[variable],
     )
 
-
-def fitted(case: Case, seed: int, **options: Any) -> Guesses:
-    model = fit(case.train, seed=seed, **case.options, **options)
+# %% ../../../nbs/benchmarks/real/07_fillers.ipynb #9d01d1f4
+def _as_guess(model: Model, pred: Prediction, shape: tuple[int, ...]) -> Guess:
+    "A model's prediction of one variable, in the truth's `shape`."
+    mean, std = pred._whole
     verdicts = model._fitted.method.verdicts
     networks = {name: verdict.startswith("used") for name, verdict in verdicts.items()}
+    return Guess(mean.reshape(shape), None if std is None else std.reshape(shape), pred._variable, networks=networks)
+
+# %% ../../../nbs/benchmarks/real/07_fillers.ipynb #9fcffe38
+def _fill_fields(model: Model, case: Case) -> Guesses:
     for trial in case.trials:
+        left_out = None
         if trial.sensors:
             with warnings.catch_warnings(action="ignore"):  # what is left out is counted instead
-                pred = model.predict(sensors := as_sensors(trial.given), times=trial.given.times, history=trial.history)
+                sensors = as_sensors(trial.given)
+                pred = model.predict(sensors, times=trial.given.times, history=trial.history)
+            left_out = len(pred.outliers) / len(sensors)
         else:
             pred = model.fill(trial.given, history=trial.history)
-        pred, left_out = (
-            pred[trial.variable or model.name],
-            len(pred.outliers) / len(sensors) if trial.sensors else None,
-        )
-        mean, std = (values if values is None else values.reshape(trial.truth.shape) for values in pred._whole)
-        yield trial, Guess(cast(Array, mean), std, pred._variable, left_out, networks)
+        guess = _as_guess(model, pred[trial.variable or model.name], trial.truth.shape)
+        yield trial, guess._replace(left_out=left_out)
 
+# %% ../../../nbs/benchmarks/real/07_fillers.ipynb #427539e6
+def _predict_rows(model: Model, case: TableCase) -> Guesses:
+    pred = model.predict(Sensors.from_frame(case.known), points=case.asked)
+    guess = _as_guess(model, pred, (len(case.asked),))
+    for trial in case.trials:
+        yield trial, guess
 
+# %% ../../../nbs/benchmarks/real/07_fillers.ipynb #f521c32a
+def fitted(case: AnyCase, seed: int, with_report: bool = False, **options: Any) -> Guesses:
+    "`options` are those of `nop.fit`. A model makes its report when that is first read, so a timing asks for it."
+    if isinstance(case, TableCase):
+        model = fit(Fields(case.known, a=list(case.inputs) or None), seed=seed, **options)
+        yield from _predict_rows(model, case)
+    else:
+        model = fit(case.train, seed=seed, **case.options, **options)
+        yield from _fill_fields(model, case)
+    if with_report:
+        str(model.report)
+
+# %% ../../../nbs/benchmarks/real/07_fillers.ipynb #d39b03be
 def pod(case: Case, seed: int, **options: Any) -> Guesses:
     "It has no use for the history, so it passes over the trials that differ only in that."
     trials = [trial for trial in case.trials if trial.history == "both"]
@@ -308,6 +334,15 @@ FILLERS = {
         "pykrige",
         f"PyKrige, one time after another, with an exponential variogram from at most {SAMPLE:,} readings and a "
         f"moving window of at least the {WINDOW} nearest",
+    ),
+    "matern-kriging": Filler(
+        "Matérn kriging",
+        matern_kriging,
+        1,
+        "gpboost",
+        "GPBoost, with a nugget, a range of its own in time or depth, and the likelier of the smoothnesses 1/2 and "
+        f"3/2, by Vecchia's likelihood of at most {FITTED_READINGS:,} readings; it predicts from the "
+        f"{PREDICTION_NEIGHBOURS} nearest of all",
     ),
     "gstat": Filler("gstat", gstat, 1, "r-gstat", f"ordinary kriging from the {WINDOW} nearest readings"),
     "dineof": Filler("DINEOF", dineof, 1, "pydineof", "pyDINEOF, which gives no spread"),

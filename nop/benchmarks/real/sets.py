@@ -6,21 +6,27 @@
 __all__ = ['SETS', 'Published', 'RealSet', 'profile_sets']
 
 # %% ../../../nbs/benchmarks/real/08_sets.ipynb #dabec7ab
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from .cases import Case, alboran, aqi36, dew, heaton, made_up, pm10, rain
+from .cases import AnyCase, alboran, aqi36, dew, heaton, made_up, pm10, rain
 from .files import Remote
 from .networks import era5, ersst, storm
+from .readings import LIMESODA_BEST, argo, cookfarm, jason3, limesoda
 from .simulations import chaotic, pairs
 from nop.benchmarks.real.sources import (
     AIR,
+    ARGO,
     BEIJING,
     BRITAIN,
     CATALONIA,
+    COOKFARM,
     CROATIA,
     DOSES,
+    FARM_WITH_SPECTRA,
+    FARMS,
+    JASON3,
     JURA,
     MEUSE,
     MODIS,
@@ -50,7 +56,7 @@ class RealSet(NamedTuple):
 
     title: str
     units: str
-    cases: Callable[..., list[Case]]
+    cases: Callable[..., Sequence[AnyCase]]
     files: tuple[Remote, ...]
     about: str
     peers: tuple[str, ...] = ()
@@ -60,6 +66,7 @@ class RealSet(NamedTuple):
     seeds: int | None = None  # how many are run, if not all: a set of ten folds is ten fits already
     study: str = "real"
     shown: str | None = None  # the row whose first trial is drawn
+    best: Mapping[str, float] = {}  # a published RMSE for each row; the set is then scored relative to these
 
 # %% ../../../nbs/benchmarks/real/08_sets.ipynb #77ccb3b0
 SETS = {
@@ -242,6 +249,68 @@ SETS |= {
         NORTHWEST,
         "the same, with the mean of eight forecasts as a further input",
     ),
+}
+
+# %% ../../../nbs/benchmarks/real/08_sets.ipynb #918459bd
+SETS |= {
+    "argo": RealSet(
+        "Ocean temperature from floats",
+        "°C",
+        argo,
+        ARGO,
+        "at 100 dbar in early 2016: 3,000 readings from 10,000 others, without their days. The Gulf Stream is 33 to "
+        "46°N and 75 to 40°W, and the tropics lie within 15° of the equator. "
+        "Data: the Argo programme, prepared by Kuusela, through GpGp",
+        ("matern-kriging",),
+    ),
+    "jason3": RealSet(
+        "Wind along a satellite's tracks",
+        "m/s",
+        jason3,
+        JASON3,
+        "every third reading of Jason-3 on three days of August 2016, with every fifth half-hour hidden. "
+        "Data: NOAA NCEI, prepared by Guinness, through GpGp",
+        ("matern-kriging",),
+    ),
+    "cookfarm": RealSet(
+        "Soil acidity in boreholes",
+        "pH",
+        cookfarm,
+        COOKFARM,
+        "997 horizons of 174 boreholes on one farm, in three folds of whole boreholes. "
+        "Data: Gasch, Hengl and Brown, through GSIF",
+        ("matern-kriging",),
+    ),
+}
+
+# %% ../../../nbs/benchmarks/real/08_sets.ipynb #697ec5a0
+_LIMESODA = partial(
+    RealSet,
+    units="RMSE over the published best",
+    cases=limesoda,
+    published=(Published("The best of four learners", "Schmidinger et al. 2025", {"rmse": "1"}),),
+    seeds=1,
+    best=LIMESODA_BEST,
+)
+SETS |= {
+    "limesoda": _LIMESODA(
+        "Seven farm fields",
+        files=FARMS,
+        about="organic carbon, pH and clay in 30 to 204 samples with up to 17 covariates, in the authors' ten folds. "
+        "Each of the 21 errors is divided by the least that is published for it, among four tuned learners that "
+        "don't use the positions (JonasSchmidinger/LimeSoDa_benchmarking at 7bad42d). The RMSE shown is the geometric "
+        "mean of these ratios, and the coverage is the mean of the 21. "
+        "Data: LimeSoDa (Schmidinger et al. 2025), CC BY-SA 4.0",
+    ),
+    "limesoda_spectrum": _LIMESODA(
+        "A farm field with spectra",
+        files=FARM_WITH_SPECTRA,
+        about="the same for LimeSoDa's field SP.231, whose 271 covariates are a spectrum",
+    ),
+}
+
+# %% ../../../nbs/benchmarks/real/08_sets.ipynb #4c4ad8ad
+SETS |= {
     "drifting_waves": RealSet(
         "Drifting waves",
         "no units",

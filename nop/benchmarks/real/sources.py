@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MODIS', 'AIR', 'SEA', 'BRITAIN', 'PLAINS', 'BEIJING', 'STORM', 'MEUSE', 'MEUSE_GRID', 'JURA', 'DOSES', 'CROATIA',
-           'CATALONIA', 'NORTHWEST', 'OCEAN']
+           'CATALONIA', 'NORTHWEST', 'ARGO', 'JASON3', 'COOKFARM', 'FARMS', 'FARM_WITH_SPECTRA', 'OCEAN']
 
 # %% ../../../nbs/benchmarks/real/02_sources.ipynb #5eb086d9
 from collections.abc import Mapping
@@ -123,6 +123,43 @@ NORTHWEST = _files(
     {
         "data/srft.rda": "8311c98298620767a02d0911d77d4ee74b298567ed8b2117fbefe243d0c67548",
     },
+)
+
+# %% ../../../nbs/benchmarks/real/02_sources.ipynb #42dd752f
+ARGO = _files(
+    "cran/GpGp",
+    "c5832091cdbf9ff43fed2ab9bce0f0a20d824b22",
+    {"data/argo2016.RData": "57bd7504c1a4bda334de4db84080e1cfc4afb9b45d05e8d9b30d36f0a469131f"},
+)
+JASON3 = _files(
+    "cran/GpGp",
+    "c5832091cdbf9ff43fed2ab9bce0f0a20d824b22",
+    {"data/jason3.RData": "b866e4bbfa0e8ffa9375c56d0b5e9b82a73760d1806ca6504858febf95646903"},
+)
+COOKFARM = _files(
+    "cran/GSIF",
+    "7c2031026fd1de0c7664a3ead80a046cec953d2f",
+    {"data/cookfarm.rda": "de4b50de9490e82c7cc773d6e67a532117502e312f10ddcd82b5759bff2dabd7"},
+)
+
+# %% ../../../nbs/benchmarks/real/02_sources.ipynb #f5fccd67
+FARMS = _files(
+    "a11to1n3/LimeSoDa",
+    "131879ac407ef7538d3133286b78fea2ca351a0b",
+    {
+        "src/LimeSoDa/data/SM.40.npz": "ba5f0d5c30dbf1a15387ee67c9d4847ab3c6099378c7f872d2ead9c2d545beb7",
+        "src/LimeSoDa/data/BB.72.npz": "bfc8da651728da7286e7ba8d016bc759cf56a560d76ad0d8ba56fb084ec74fe0",
+        "src/LimeSoDa/data/BB.30_2.npz": "b3ce7c125f0daf787df97d40085c4bb12ad2bb9f4aa41e9cc70f2759c78f2c66",
+        "src/LimeSoDa/data/G.104.npz": "43610643904e7ccaf771b7cbe76a7ec60bf0137b15942460fb2e3e30ac7c4ce6",
+        "src/LimeSoDa/data/MG.112.npz": "1938323f57248d04461361a94e8baa55d9d28c51ece9871b26dee09ea852dd0a",
+        "src/LimeSoDa/data/NSW.52.npz": "5257f64e0806cf008f3891598818f199e43fb807dc469d379888bb514d6a057e",
+        "src/LimeSoDa/data/B.204.npz": "21683f8919c4fc9468b39461d29e38b8de3fa08938e8fddceb41d9325d5dc3b8",
+    },
+)
+FARM_WITH_SPECTRA = _files(
+    "a11to1n3/LimeSoDa",
+    "131879ac407ef7538d3133286b78fea2ca351a0b",
+    {"src/LimeSoDa/data/SP.231.npz": "e3a458f35293cd98d3596a8bfe23fa29d5f159f60e6b79c8eda2e660b109e4a6"},
 )
 
 # %% ../../../nbs/benchmarks/real/02_sources.ipynb #4ba170f9

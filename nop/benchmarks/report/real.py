@@ -17,13 +17,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
 from ..real.fillers import FILLERS
-from ..real.pooled import FIFTHS, LEVELS
+from ..real.pooled import FIFTHS
 from ..real.sets import SETS, profile_sets
 from ...paper.report.markup import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
 from ...paper.report.panels import add_legend
 from ...paper.report.results import Results, provenance
 from ...paper.report.tables import printed, spread
 from ...paper.runs.records import Record
+from ...paper.runs.scenarios import COVERAGES
 from ...use.report import NETWORKS
 from ...use.style import TRUTH, colour
 
@@ -35,8 +36,12 @@ def _by_method(results: Results, key: str) -> dict[str, list[Record]]:
 
 
 def _rows(records: Iterable[Record]) -> list[str]:
-    "A set with several kinds of trial repeats its first under the name `test`."
-    return list(dict.fromkeys(row for record in records for row in record.scores if row != "test")) or ["test"]
+    """The rows that are shown. A set with several kinds of trial repeats its first under the name `test`.
+
+    A set that is scored relative to published errors has its summary under that name, and only that is shown.
+    """
+    rows = (row for record in records if not SETS[record.benchmark].best for row in record.scores)
+    return list(dict.fromkeys(row for row in rows if row != "test")) or ["test"]
 
 
 def _values(records: list[Record], metric: str, row: str = "test") -> list[float]:
@@ -233,8 +238,8 @@ def _draw_honesty(coverage: Axes, reliability: Axes, results: Results) -> None:
     for key in profile_sets(results.profile):
         found = _by_method(results, key)
         if records := found.get("knop"):
-            means = [fmean(_values(records, metric)) for metric in LEVELS.values()]
-            coverage.plot(np.array([*LEVELS]) / 100, means, lw=0.8, color=colour("knop"))
+            means = [fmean(_values(records, metric)) for metric in COVERAGES.values()]
+            coverage.plot(list(COVERAGES), means, lw=0.8, color=colour("knop"))
         for method, records in found.items():
             pairs = [[_values(records, f"{name}_{k}") for name in ("chance", "reliability")] for k in FIFTHS]
             if points := [list(map(fmean, pair)) for pair in pairs if pair[0]]:
