@@ -101,10 +101,6 @@ class BeyondRun(Run):
         return super().is_trained or self.model in FAMILIES
 
     @property
-    def has_spread(self) -> bool:
-        return self.variant.probabilistic if self.variant else self.model != "mean"
-
-    @property
     def seedless(self) -> bool:
         return not self.is_trained
 

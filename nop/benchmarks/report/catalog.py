@@ -31,8 +31,7 @@ COMPARED = ("knop", "danop", "panop-he", "fno-pod", "convcnp", "ordinary-kriging
 
 def _has_value(cell: Cell) -> bool:
     run = cell.run("smoke", 0)
-    has_spread = run.variant is None or run.variant.probabilistic
-    return cell.scenario in run.scenarios() and (has_spread or cell.metric in ("rel_l2", "crps"))
+    return cell.scenario in run.scenarios() and (run.has_spread or cell.metric in ("rel_l2", "crps"))
 
 
 def _scored(table: str, **labels: Sequence[object]) -> list[Cell]:
