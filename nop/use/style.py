@@ -46,6 +46,7 @@ COLOURS = {
     "bare-network": "#0077BB",
     "shred": "#228833",
     "gpboost": "#EE7733",
+    "matern-kriging": "#999933",
     "gstat": "#228833",
     "dineof": "#0077BB",
     "exact": "#555555",
