@@ -15,8 +15,9 @@ from jaxtyping import Bool, Float, Int
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .climatology import Climatology, Statistics, interpolation_variance
+from .climatology import Climatology, Statistics
 from .covariance import Covariance
+from .interpolation import interpolation_variance
 from .kernel import LASTING, PASSING, Kernel
 from .prior import Marginals, Prior
 from ..space.grid import Grid, Space

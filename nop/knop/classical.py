@@ -19,7 +19,8 @@ from torch import Tensor
 from ..gp.baselines import SHAPES, EofPrior, MaternPrior, posterior_mean
 from ..gp.conditioning.placement import thinned
 from ..gp.conditioning.posterior import Options
-from ..gp.eofs import MOST_RANK, completed, statistics
+from ..gp.eofs import MOST_RANK, statistics
+from ..gp.filling import completed
 from ..gp.prior import Prior
 from ..interface.estimates import Question
 from ..interface.tasks import DatedTasks, context_readings

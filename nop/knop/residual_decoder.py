@@ -16,6 +16,8 @@ from ..space.grid import Space
 
 # %% ../../nbs/knop/10_residual_decoder.ipynb #08387a7b
 class ResidualDecoder(nn.Module):
+    "Residual Fourier layers on `width` channels, with `modes` frequencies along each of `dim` axes."
+
     def __init__(self, width: int, modes: int, layers: int, dim: int) -> None:
         super().__init__()
         self.layers = nn.ModuleList(FastFourierLayer(width, both_signs(modes, dim)) for _ in range(layers))

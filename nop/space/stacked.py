@@ -14,12 +14,12 @@ from torch import Tensor
 from .grid import Grid, Space
 
 # %% ../../nbs/space/06_stacked.ipynb #0986c52d
-LAYER = 2.0**-16  # of the box, between two layers; a power of two, so that its multiples are exact
+LAYER = 2.0**-16  # ε, as a share of the box; a power of two, so that its multiples are exact
 
 # %% ../../nbs/space/06_stacked.ipynb #d2babb97
 @dataclass(frozen=True)
 class Stacked(Space):
-    "The first variable's points, then the second's, and so on."
+    "A space of several variables at the same `places`. It lists the first variable's points, then the second's."
 
     places: Space
     variables: int
@@ -27,8 +27,9 @@ class Stacked(Space):
     periodic: tuple[bool, ...] = field(init=False)
 
     def __post_init__(self) -> None:
-        base = self.places
-        vars(self).update(shape=(self.variables, *base.shape), periodic=(*base.periodic, False), chart=base.chart)
+        object.__setattr__(self, "shape", (self.variables, *self.places.shape))
+        object.__setattr__(self, "periodic", (*self.places.periodic, False))
+        object.__setattr__(self, "chart", self.places.chart)
 
     @property
     def base(self) -> Space:
@@ -47,7 +48,8 @@ class Stacked(Space):
 
     def lifted(self, x: Tensor, variable: int | Tensor) -> Tensor:
         places, rest = x.tensor_split([self.base.dim], 1)
-        return torch.cat([places, (x.new_zeros(len(x)) + variable * LAYER)[:, None], rest], 1)
+        layer = x.new_zeros(len(x)) + variable * LAYER
+        return torch.cat([places, layer[:, None], rest], 1)
 
     def points(self, device: torch.device | None = None) -> Tensor:
         return torch.cat([self.lifted(self.base.points(device), v) for v in range(self.variables)])
@@ -63,21 +65,26 @@ class Stacked(Space):
         return self.base.areas().repeat(self.variables)
 
     def interpolate(self, field: Tensor, x: Tensor, extrapolate: bool = False) -> Tensor:
-        layers, variable = field.chunk(self.variables, 1), self.variable(x)[..., None]
-        first, *others = variable.unique().tolist() or [0]
-        found = self.base.interpolate(layers[first], x[..., : self.base.dim], extrapolate)
+        "Interpolate each point of `x` within its own variable's layer."
+        layers = field.chunk(self.variables, 1)
+        places = x[..., : self.base.dim]
+        variable = self.variable(x)[..., None]
+        first, *others = variable.unique().tolist() or [0]  # `x` may be empty
+        found = self.base.interpolate(layers[first], places, extrapolate)
         for v in others:
-            found = self.base.interpolate(layers[v], x[..., : self.base.dim], extrapolate).where(variable == v, found)
+            in_layer = self.base.interpolate(layers[v], places, extrapolate)
+            found = in_layer.where(variable == v, found)
         return found
 
     def warp(self, field: Tensor, moved: Tensor) -> Tensor:
         return self.interpolate(field, moved, extrapolate=True)
 
     def nearest_seen(self, seen: Tensor) -> Tensor:
-        return torch.cat(
-            [self.base.nearest_seen(layer) + v * len(layer) for v, layer in enumerate(seen.chunk(self.variables))]
-        )
+        "Find each point's nearest seen point within its own variable's layer."
+        layers = seen.chunk(self.variables)
+        return torch.cat([self.base.nearest_seen(layer) + v * len(layer) for v, layer in enumerate(layers)])
 
 # %% ../../nbs/space/06_stacked.ipynb #709cf232
 def stacked(base: Space, variables: int) -> Space:
+    "Return the space of so many variables at the points of `base`."
     return base if variables == 1 else Stacked(base, variables)

@@ -13,9 +13,9 @@ import torch
 from jaxtyping import Float, Int
 from torch import Tensor, nn
 
-from ...gp.climatology import curvature, interpolation_variance
 from ...gp.conditioning.posterior import Posterior
 from ...gp.ensemble import Ensemble, System, ensembles, observed
+from ...gp.interpolation import curvature, interpolation_variance
 from ...gp.prior import Learned
 from ...interface.estimates import Question
 from ..gaussian_method import GaussianEstimates

@@ -19,7 +19,8 @@ from tqdm import tqdm
 
 from ...gp.climatology import least_squares
 from ...gp.dynamics import a_step_apart
-from ...gp.eofs import completed, eofs, seen_places
+from ...gp.eofs import eofs, seen_places
+from ...gp.filling import completed
 from ...interface.estimates import Question
 from ...interface.tasks import DatedTasks
 from ..gaussian_method import GaussianEstimates
