@@ -6,7 +6,7 @@
 __all__ = ['JITTER', 'ANCHORS', 'MOST_LINKED', 'TOGETHER', 'ON_A_CELL', 'LEAST_NEW', 'KEPT_TASKS', 'kriging', 'kriged',
            'Stations', 'on_points', 'interpolated', 'Process']
 
-# %% ../../nbs/gp/08_process.ipynb #9395fc23
+# %% ../../nbs/gp/08_process.ipynb #f9686404
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 
@@ -15,8 +15,9 @@ from jaxtyping import Bool, Float, Int
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .climatology import Climatology, Statistics, interpolation_variance
+from .climatology import Climatology, Statistics
 from .covariance import Covariance
+from .interpolation import interpolation_variance
 from .kernel import INVARIANT, NUGGET, VARYING, Kernel
 from .pairs import Pairs
 from .prior import Marginals, Prior

@@ -6,7 +6,7 @@
 __all__ = ['Choice', 'LEAST_GAIN', 'TUNING_POINTS', 'MOST_TUNED', 'FIRST_RIDGE', 'LEAST_POWER', 'FIRST_LENGTHSCALE',
            'FIRST_NUGGET', 'descend', 'by_count', 'Classical', 'GappyPod', 'OrdinaryKriging']
 
-# %% ../../nbs/knop/05_classical.ipynb #1b4a8b17
+# %% ../../nbs/knop/05_classical.ipynb #6fcfce34
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -19,7 +19,8 @@ from torch import Tensor
 from ..gp.baselines import SHAPES, EofPrior, MaternPrior, posterior_mean
 from ..gp.conditioning.placement import thinned
 from ..gp.conditioning.windows import Options
-from ..gp.eofs import MOST_RANK, completed, statistics
+from ..gp.eofs import MOST_RANK, statistics
+from ..gp.filling import completed
 from ..gp.prior import Prior
 from ..interface.estimates import Question
 from ..interface.tasks import DatedTasks, context_readings
