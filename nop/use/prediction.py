@@ -13,12 +13,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import torch
 import xarray as xr
+from torch import Tensor
 
 from ..data.fields import counted
 from ..data.positions import named_columns
@@ -29,6 +30,7 @@ from ..space.places import Places
 from ..space.readings import Readings
 from .chunks import Arrays, lazily
 from .fitted import Fitted
+from .regional_mean import regional_mean
 from .request.targets import Maps, Query, at_points, query_at
 from .variable import Variable
 from .writing import for_files, write_geotiff
@@ -38,11 +40,12 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/use/08_prediction.ipynb #c34cc706
 def _scattered(values: Array, wanted: Array) -> Array:
+    "The values at the `wanted` entries of an array that is NaN elsewhere."
     found = np.full((*values.shape[:-1], *wanted.shape), np.nan)
     found[..., wanted] = values
     return found
 
-
+# %% ../../nbs/use/08_prediction.ipynb #f2fd37ef
 class Read(NamedTuple):
     "One variable's readings, in the user's terms: their positions, their values and their indices in the posterior."
 
@@ -51,7 +54,7 @@ class Read(NamedTuple):
     slots: Array
     events: Array  # which of them are
 
-
+# %% ../../nbs/use/08_prediction.ipynb #39f4aee6
 MOST_ASKED = 2**21  # values at a time: their workings take many times the memory of the answer
 
 
@@ -85,38 +88,54 @@ class Outcome:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         device = state["device"]
-        device = CPU if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count() else device
+        if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+            device = CPU
         vars(self).update(state, posterior=posterior_on(device, state["fitted"].method, state["question"]))
 
     def modelled(self, v: int, query: Query, which: Sequence[int], known: Array | None) -> tuple[Array, Array | None]:
         "The mean and the standard deviation of a variable's modelled value, as `(times, n)`."
-        if (size := len(which) * len(query.x)) > MAX_VALUES:
+        size = len(which) * len(query.x)
+        if size > MAX_VALUES:
             raise ValueError(
                 f'These are {size:,} values, and the limit is {MAX_VALUES:,}. Use to_xarray(chunks="auto").'
             )
-        wanted = np.broadcast_to(~query.hidden[v], (len(which), len(query.x))) & (known is None or np.isnan(known))
-        step, scale = max(1, MOST_ASKED // max(1, len(query.x))), self.fitted.frame.scales[v]
-        runs = (slice(k, k + step) for k in range(0, max(1, len(which)), step))
-        found = (self.answers(query, which[run], wanted[None, run], [v], self.posterior.at)[:2] for run in runs)
-        mean, std = (
-            None if parts[0] is None else np.hstack(parts)[0] * scale.std for parts in zip(*found, strict=True)
-        )
-        return self.fitted.variables[v].sharpened(cast(Array, mean) + scale.mean, std)
+        wanted = np.broadcast_to(~query.hidden[v], (len(which), len(query.x)))
+        if known is not None:
+            wanted = wanted & np.isnan(known)
+        step = max(1, MOST_ASKED // max(1, len(query.x)))
+        runs = [slice(k, k + step) for k in range(0, max(1, len(which)), step)]
+        found = [self.answers(query, which[run], wanted[None, run], [v], self.posterior.at) for run in runs]
+        means, stds = zip(*found, strict=True)
+        scale = self.fitted.frame.scales[v]
+        mean = scale.mean + scale.std * np.hstack(means)[0]
+        std = None if stds[0] is None else scale.std * np.hstack(stds)[0]
+        return self.fitted.variables[v].sharpened(mean, std)
+
+    def targets(self, query: Query, task: Tensor, cell: Tensor, variable: Tensor | int) -> Readings:
+        "Some of a query's places, each in its own task. The tasks are in order."
+        x = query.x[cell]
+        own = None
+        if query.inputs is not None:
+            own = query.inputs[task if len(query.inputs) > 1 else 0, cell]
+        time = torch.nan if self.question.times is None else self.question.times[task]
+        return Readings.of(x, task=task, variable=variable, time=time, inputs=self.maps.at(self.fitted, x, task, own))
 
     def answers(self, query: Query, which: Sequence[int], wanted: Array, variables: Sequence[int], ask: Any) -> Any:
         "`wanted` is `(variables, times, n)`. Each of the tensors that `ask` gives for them is put in that shape."
         tasks, back = np.unique(which, return_inverse=True)
-        merged = np.zeros((len(tasks), len(wanted), len(query.x)), bool)
-        merged[back] = wanted.swapaxes(0, 1)
-        row, v, cell = map(torch.from_numpy, merged.nonzero())
-        task, times, x = torch.from_numpy(tasks)[row], self.question.times, query.x[cell]
-        own = None if query.inputs is None else query.inputs[task * (len(query.inputs) > 1), cell]
-        given = {"time": torch.nan if times is None else times[task], "inputs": self.maps.at(self.fitted, x, task, own)}
-        found = ask(Readings.of(x, task=task, variable=torch.tensor(variables)[v], **given))
-        return [None if t is None else np.moveaxis(_scattered(t.numpy(), merged), -3, -2)[..., back, :] for t in found]
+        by_task = np.zeros((len(tasks), len(wanted), len(query.x)), bool)
+        by_task[back] = wanted.swapaxes(0, 1)
+        row, v, cell = map(torch.from_numpy, by_task.nonzero())
+        found = ask(self.targets(query, torch.from_numpy(tasks)[row], cell, torch.tensor(variables)[v]))
+
+        def shaped(values: Tensor) -> Array:
+            return np.moveaxis(_scattered(values.numpy(), by_task), -3, -2)[..., back, :]
+
+        return [None if values is None else shaped(values) for values in found]
 
     def at(self, points: Any, what: str) -> Query:
-        return query_at(self.fitted, *at_points(self.fitted, points, what), self.maps, None, 0.999)
+        places, inputs = at_points(self.fitted, points, what)
+        return query_at(self.fitted, places, inputs, self.maps, None, 0.999)
 
 # %% ../../nbs/use/08_prediction.ipynb #48d33af7
 _TITLES = {"mean": "mean", "std": "standard deviation", "lower": "2.5th percentile", "upper": "97.5th percentile"}
@@ -130,6 +149,7 @@ class Prediction:
 
         low, high = pred.interval(0.95)
         pred.quantile(0.9), pred.exceeds(0.5), pred.sample(8), pred.at([0.25, 0.7])
+        mean, std = pred.over(x < 0.5)
         pred.to_frame().to_csv("field.csv")
         pred.plot()
 
@@ -146,38 +166,48 @@ class Prediction:
         rows: Any = slice(None),
         variable: int | None = None,
     ) -> None:
-        self._outcome, self._which, self._rows, self._index = outcome, list(which), rows, variable
-        self.times, self.outliers, self.events = times, outcome.outliers, outcome.events
+        self._outcome = outcome
+        self._which = list(which)  # the posterior's task for each of the times
+        self._rows = rows  # of the values that `fill` was given
+        self._index = variable
+        self.times = times
+        self.outliers = outcome.outliers
+        self.events = outcome.events
         self.coords = tuple(axis.values for axis in outcome.query.places.axes)
 
     def __getitem__(self, key: int | str) -> "Prediction":
         if isinstance(key, str):
-            return Prediction(
-                self._outcome, self._which, self.times, self._rows, variable_index(key, self._outcome.fitted.names)
-            )
+            variable = variable_index(key, self._outcome.fitted.names)
+            return Prediction(self._outcome, self._which, self.times, self._rows, variable)
         if self.times is None:
             raise TypeError("This prediction has no time axis. Index its arrays instead, as in pred.mean[i].")
         return Prediction(self._outcome, [self._which[key]], None, [key], self._index)
 
     def _part(self, times: slice, cells: Array) -> "Prediction":
         "At some of the times and some of the places, as a list of those."
-        (_, x, hidden, _, inputs), which = self._outcome.query, self._which[times]
+        whole = self._outcome.query
+        inputs = None if whole.inputs is None else whole.inputs[:, cells]
+        query = Query(Places((Axis("cell", cells),)), whole.x[cells], whole.hidden[:, cells], (), inputs)
         known = [values[self._rows][times][:, cells] for values in self._outcome.known]
-        query = Query(
-            Places((Axis("cell", cells),)), x[cells], hidden[:, cells], (), None if inputs is None else inputs[:, cells]
-        )
+        which = self._which[times]
         return Prediction(replace(self._outcome, query=query, known=known), which, np.array(which), variable=self._v)
+
+    def _elsewhere(self, query: Query) -> "Prediction":
+        "At the same times and at other places."
+        return Prediction(replace(self._outcome, query=query, known=()), self._which, self.times, variable=self._v)
 
     def __repr__(self) -> str:
         names = ", ".join(part._variable.name for part in self._each)
-        places, times = counted(self._outcome.query.places), "" if self.times is None else f"; times: {len(self.times)}"
+        places = counted(self._outcome.query.places)
+        times = "" if self.times is None else f"; times: {len(self.times)}"
         first = f"['{self._each[0]._variable.name}']." if len(self._each) > 1 else ""
         return f"Prediction(of {names}; places: {places}{times}; see {first}mean, {first}std, plot() and to_xarray())"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         "With the ranges of its values, unless they would take long."
         lines = [repr(self), f"events: {len(self.events)}; readings left out: {len(self.outliers)}"]
-        for part in self._each if len(self._which) * len(self._outcome.query.x) <= MOST_SHOWN else ():
+        is_small = len(self._which) * len(self._outcome.query.x) <= MOST_SHOWN
+        for part in self._each if is_small else ():
             found = {"mean": part.mean, "std": part.std}
             ranges = (f"{k} {np.nanmin(v):.4g} to {np.nanmax(v):.4g}" for k, v in found.items() if v is not None)
             lines.append(f"{part._variable.name}: {', '.join(ranges)} {part._variable.units}".rstrip())
@@ -211,11 +241,13 @@ class Prediction:
 
     def _shaped(self, values: Array, query: Query | None = None, known: Callable[[Array], Any] = lambda u: u) -> Array:
         "`(..., times, n)` in the places' shape. At the prediction's own, `known` gives it from a value that was given."
-        if query is None and (given := self._known) is not None:
+        given = self._known
+        if query is None and given is not None:
             values = np.where(np.isnan(given), values, known(given))
-        places, turn = (query := query or self._outcome.query).places, query.turn
-        values = values.reshape(*values.shape[: -1 - (self.times is None)], *places.shape)
-        return np.moveaxis(values, [i - len(turn) for i in turn], range(-len(turn), 0))
+        query = query or self._outcome.query
+        leading = values.shape[:-2] if self.times is None else values.shape[:-1]
+        values = values.reshape(*leading, *query.places.shape)
+        return np.moveaxis(values, [i - len(query.turn) for i in query.turn], range(-len(query.turn), 0))
 
     def _moments(self, modelled: tuple[Array, Array | None], query: Query | None = None) -> tuple[Array, Array | None]:
         mean, std = self._variable.moments(*modelled)
@@ -274,7 +306,8 @@ class Prediction:
         """
         if n < 1:
             raise ValueError(f"n must be 1 or more, not {n}.")
-        outcome, query = self._outcome, self._outcome.query
+        outcome = self._outcome
+        query = outcome.query
         generator = torch.Generator().manual_seed(outcome.next_seed(self._v) if seed is None else seed)
         wanted = np.repeat(~query.hidden[:, None], len(self._which), 1)
         for v, known in enumerate(outcome.known):
@@ -294,18 +327,32 @@ class Prediction:
         query = self._outcome.at(x, "x")
         return self._moments(self._outcome.modelled(self._v, query, self._which, None), query)
 
+    def over(self, region: Any) -> tuple[Any, Any]:
+        """The field's mean over a region, weighted by area, and the standard deviation of that mean.
+
+        `region` is a shapely geometry in the map's coordinates, a GeoDataFrame, the path of a GeoJSON file, or a mask
+        with the shape of one map. With times, both are arrays over them. A deterministic model's second is `None`.
+        """
+        mean, std = regional_mean(self, region)
+        if self.times is not None:
+            return mean, std
+        return mean.item(), None if std is None else std.item()
+
     def _arrays(self, query: Query | None, exceeds: float | None) -> Arrays:
         modelled = self._whole if query is None else self._outcome.modelled(self._v, query, self._which, None)
-        (mean, std), (name, units) = self._moments(modelled, query), (self._variable.name, self._variable.units)
-        arrays = [mean] if std is None else [mean, std, *(self._quantile(modelled, q, query) for q in (0.025, 0.975))]
+        mean, std = self._moments(modelled, query)
+        arrays = {"mean": mean}
+        if std is not None:
+            arrays["std"] = std
+            arrays["lower"] = self._quantile(modelled, 0.025, query)
+            arrays["upper"] = self._quantile(modelled, 0.975, query)
+        name = self._variable.name
+        units = self._variable.units
         about = {"units": units} if units else {}
-        found = {
-            k: (v, {"long_name": f"{_TITLES[k]} of {name}"} | about) for k, v in zip(_TITLES, arrays, strict=False)
-        }
+        found = {key: (values, {"long_name": f"{_TITLES[key]} of {name}"} | about) for key, values in arrays.items()}
         if exceeds is not None:
-            chance = self._shaped(
-                self._variable.exceeds(*self._spread(modelled), exceeds), query, lambda u: u > exceeds
-            )
+            chance = self._variable.exceeds(*self._spread(modelled), exceeds)
+            chance = self._shaped(chance, query, lambda u: u > exceeds)
             found["exceeds"] = chance, {"long_name": f"probability that {name} exceeds {exceeds:g} {units}".strip()}
         return found
 
@@ -317,8 +364,10 @@ class Prediction:
         With `chunks`, which is `"auto"` or sizes by dimension, they are Dask arrays, and nothing is computed yet.
         """
         query = None if at is None else self._outcome.at(at, "at")
-        (places, _, _, turn, _), coords = query or self._outcome.query, dict[str, Any]()
-        dims = [places.dims[i] for i in turn] or list(places.dims)
+        asked = query or self._outcome.query
+        places = asked.places
+        dims = [places.dims[i] for i in asked.turn] or list(places.dims)
+        coords: dict[str, Any] = {}
         if self.times is not None:  # the grid itself may have an axis of that name
             taken = {*dims, *(axis.name for axis in places.axes)}
             dims.insert(0, next(dim for dim in (self._outcome.time_dim, "task", "task_") if dim not in taken))
@@ -329,8 +378,7 @@ class Prediction:
         def arrays(part: Prediction) -> Arrays:
             if chunks is None:
                 return part._arrays(query, exceeds)
-            outcome = self._outcome if query is None else replace(self._outcome, query=query, known=())
-            whole = Prediction(outcome, self._which, self.times, self._rows, part._v)
+            whole = part[part._variable.name] if query is None else part._elsewhere(query)
             return lazily(whole, exceeds, chunks, "" if self.times is None else dims[0])
 
         variables = {
@@ -339,7 +387,9 @@ class Prediction:
             for key, entry in arrays(part).items()
         }
         labels = {
-            name + "_label" * (name in variables): label for name, label in places.labels.items() if name not in coords
+            f"{name}_label" if name in variables else name: label
+            for name, label in places.labels.items()
+            if name not in coords
         }
         about = {"variable": ", ".join(part._variable.name for part in self._each)}
         return for_files(xr.Dataset(variables, coords | labels, about), self._outcome.fitted.frame.axes)
@@ -357,18 +407,27 @@ class Prediction:
 
     def plot(self, *, at: Any = None) -> "Figure":
         "Draw the mean, the spread and the sensors, of the first time and variable; or the series `at` one place."
-        from nop.use.drawing import draw, draw_series
+        return self._each[0]._plot_map() if at is None else self._each[0]._plot_series(at)
 
-        part, frame = self._each[0], self._outcome.fitted.frame
-        (x, u, slots, events), places = self._outcome.read[part._v], self._outcome.query.places
-        if at is None:
-            now, first = slots == self._which[0], part if self.times is None else part[0]
-            unit = np.stack([axis.unit(column) for axis, column in zip(places.axes, x[now].T, strict=True)], -1)
-            return draw(first.to_xarray().transpose(*places.dims), places, unit, u[now], events[now])
-        series = part.to_xarray(at=at if named_columns(at) else np.reshape(at, (-1, len(frame.axes))))
+    def _plot_map(self) -> "Figure":
+        from nop.use.drawing import draw
+
+        read = self._outcome.read[self._v]
+        places = self._outcome.query.places
+        now = read.slots == self._which[0]
+        first = self if self.times is None else self[0]
+        unit = np.stack([axis.unit(column) for axis, column in zip(places.axes, read.x[now].T, strict=True)], -1)
+        return draw(first.to_xarray().transpose(*places.dims), places, unit, read.u[now], read.events[now])
+
+    def _plot_series(self, at: Any) -> "Figure":
+        from nop.use.drawing import draw_series
+
+        read = self._outcome.read[self._v]
+        frame = self._outcome.fitted.frame
+        series = self.to_xarray(at=at if named_columns(at) else np.reshape(at, (-1, len(frame.axes))))
         if self.times is None or series.sizes["point"] != 1:
             raise ValueError("plot(at=) draws a series, so it needs a prediction with times, and one position.")
         here = frame.unit(np.stack([series[axis.name].values for axis in frame.axes], -1), anywhere=True)
-        there = ((frame.unit(x) - here).abs().amax(1) < 1e-4).numpy() & np.isin(slots, self._which)
-        order = np.argsort(self._which)
-        return draw_series(series.isel(point=0), order[np.searchsorted(np.sort(self._which), slots[there])], u[there])
+        there = ((frame.unit(read.x) - here).abs().amax(1) < 1e-4).numpy() & np.isin(read.slots, self._which)
+        when = np.argsort(self._which)[np.searchsorted(np.sort(self._which), read.slots[there])]
+        return draw_series(series.isel(point=0), when, read.u[there])

@@ -10,8 +10,10 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
+from .algebra import Asked
 from .posterior import Posterior
 from .sites import Sites
+from ..prior import Marginals
 from ...space.readings import Readings
 
 # %% ../../../nbs/gp/conditioning/09_placement.ipynb #1165b7a1
@@ -19,28 +21,45 @@ MOST_POINTS = 3000  # a larger grid is thinned to this many targets, and as many
 
 
 def thinned(x: Float[Tensor, "n dim"], most: int = MOST_POINTS) -> Float[Tensor, "fewer dim"]:
-    return x if len(x) <= most else x[torch.randperm(len(x), generator=torch.Generator().manual_seed(0))[:most]]
+    "At most so many of the rows, and always the same ones."
+    if len(x) <= most:
+        return x
+    return x[torch.randperm(len(x), generator=torch.Generator().manual_seed(0))[:most]]
 
 # %% ../../../nbs/gp/conditioning/09_placement.ipynb #30dfc834
 def place(
     posterior: Posterior, targets: Readings, candidates: Readings, count: int, areas: Tensor | None = None
 ) -> list[int]:
     "The indices of `count` candidates, in the order chosen. All are of the posterior's one task."
-    prior, rows = posterior.prior, posterior.rows(0)
-    if len(rows) > (limit := posterior.options.dense_limit):
-        raise ValueError(f"Sensors can be placed beside at most {limit:,} others. Thin those.")
-    factor, sites = posterior.factor(rows), [Sites(prior, each) for each in (targets, candidates)]
-    (t, _), (c, before) = (posterior.ask(factor, rows, each, torch.arange(len(each.time)).to(rows)) for each in sites)
-    p, q = (each[:] for each in sites)
-    cross, variance = t.covariance(c, prior.covariance(p, q)), c.variance(before)
-    cross = cross if areas is None else cross.mul_(areas.sqrt()[:, None])
-    explained, chosen = cross.new_zeros(0, candidates.size), list[int]()
+    prior = posterior.prior
+    rows = posterior.rows(0)
+    if len(rows) > posterior.options.dense_limit:
+        raise ValueError(f"Sensors can be placed beside at most {posterior.options.dense_limit:,} others. Thin those.")
+    factor = posterior.factor(rows)
+
+    def asked(readings: Readings) -> tuple[Marginals, Asked, Tensor]:
+        sites = Sites(prior, readings)
+        return sites[:], *posterior.ask(factor, rows, sites, torch.arange(readings.size).to(rows))
+
+    at_targets, of_targets, _ = asked(targets)
+    at_candidates, of_candidates, prior_variance = asked(candidates)
+    variance = of_candidates.variance(prior_variance)
+    cross = of_targets.covariance(of_candidates, prior.covariance(at_targets, at_candidates))
+    if areas is not None:
+        cross *= areas.sqrt()[:, None]
+
+    explained = cross.new_zeros(0, candidates.size)  # the chosen sensors have taken its square from the candidates' C
+    chosen: list[int] = []
     for _ in range(count):
-        fall = torch.linalg.vector_norm(cross, dim=0).square() / (variance := variance.maximum(q.nugget))
+        variance = variance.maximum(at_candidates.nugget)
+        fall = torch.linalg.vector_norm(cross, dim=0).square() / variance
         fall[chosen] = -1
-        chosen.append(best := int(fall.argmax()))
-        one = type(c)(*(part[:, [best]] for part in c))
-        row = one.covariance(c, prior.covariance(q.take([best]), q))[0] - explained[:, best] @ explained
+        best = int(fall.argmax())
+        chosen.append(best)
+
+        of_best = Asked(of_candidates.gain[:, [best]], of_candidates.lack[:, [best]])
+        row = of_best.covariance(of_candidates, prior.covariance(at_candidates.take([best]), at_candidates))[0]
+        row -= explained[:, best] @ explained
         cross.addr_(cross[:, best] / variance[best], row, alpha=-1)
         explained = torch.cat([explained, row[None] / variance[best].sqrt()])
         variance = variance - explained[-1].square()
