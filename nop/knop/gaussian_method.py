@@ -13,10 +13,10 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
+from ..gp.conditioning.averages import average_std
 from ..gp.conditioning.condition import condition
 from ..gp.conditioning.posterior import Options, Posterior
 from ..gp.conditioning.samples import correlated_errors
-from ..gp.conditioning.sites import Sites
 from ..gp.prior import Prior
 from ..gp.process import Process
 from ..gp.variogram import Variogram
@@ -47,22 +47,6 @@ class GaussianEstimates(Estimates):
     def sample(self, targets: Readings, count: int, generator: torch.Generator) -> Tensor:
         mean, std = self.at(targets)
         return mean + std * self.errors(targets, count, generator)
-
-# %% ../../nbs/knop/04_gaussian_method.ipynb #2e47aa6e
-def _averages(posterior: Posterior, points: Readings, inside: Bool[Tensor, "regions points"]) -> list[list[float]]:
-    "The mean and the standard deviation of the field's average over each region, in a posterior of one task."
-    answer, rows, sites = posterior.at(points), posterior.rows(0), Sites(posterior.prior, points)
-    every, (own, cells) = torch.arange(points.size).to(rows), inside.double().topk(int(inside.sum(1).max()))
-    asked, before = posterior.ask(posterior.factor(rows), rows, sites, every)
-    shares = inside / inside.sum(1, keepdim=True).double()
-    weights, p = shares * answer.std / asked.variance(before).sqrt(), sites[cells]
-    local, wide = weights.gather(1, cells) * own, posterior.bumps(rows, sites, every)
-    white = (before - sites.variance[sites.index] - wide.square().sum(1)).clamp(min=0) + sites[:].nugget
-    prior = torch.einsum("ri,rik,rk->r", local, posterior.prior.covariance(p, p), local) + (
-        weights @ wide
-    ).square().sum(1)
-    variance = type(asked)(*(part @ weights.T for part in asked)).variance(prior) + weights.square() @ white
-    return torch.stack([shares @ answer.mean, variance.sqrt()], 1).tolist()
 
 # %% ../../nbs/knop/04_gaussian_method.ipynb #219c15f5
 def _question(grid: Space, a: Tensor, context: Context) -> Question:
@@ -148,9 +132,12 @@ class GaussianMethod(Method):
         self, episode: Episode, inside: Bool[Tensor, "regions points"], generator: torch.Generator
     ) -> Output:
         (grid, a, context), found = episode[:3], []
+        weights = inside / inside.sum(1, keepdim=True).double()
         for k in range(len(a)):
             posterior = self.given(grid, a[k, None], Context(*(t[k, None] for t in context)))
             points = Readings.on(grid, grid.points(a.device), inputs=a[k])
-            found.append(_averages(posterior, points, inside))
+            answer = posterior.at(points)
+            spread = average_std(posterior, points, answer.std, weights)
+            found.append(torch.stack([weights @ answer.mean, spread], 1).tolist())
         mean, std = episode.u.new_tensor(found)[None].split(1, -1)
         return Output(mean, std.hypot(torch.finfo(mean.dtype).eps * mean))  # no average is known past its rounding

@@ -7,7 +7,7 @@ __all__ = ['Model', 'load']
 
 # %% ../../nbs/use/13_model.ipynb #985085df
 from ..data.channels import as_inputs, stem_of
-from .methods import TO_JUDGE_SENSORS, with_covariance
+from .suggestions import Wish, suggest
 
 # %% ../../nbs/use/13_model.ipynb #ea44a0f7
 import copy
@@ -19,7 +19,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 import torch
-from torch import Tensor
 
 from ..data.fields import Fields, counted
 from ..data.io.readers import read_inputs
@@ -29,23 +28,21 @@ from ..data.sensors import Sensors, read_places
 from ..gp.conditioning.condition import OUTLIERS
 from ..gp.conditioning.events import WIDTHS
 from ..gp.conditioning.neighbourhoods import HISTORIES
-from ..gp.conditioning.placement import place, thinned
 from ..interface.estimates import Estimates
 from ..interface.method import posterior_on
 from ..neural.episodes import Scale
 from ..neural.fast.device import choose_device
 from ..neural.scoring.evaluation import fixed_episodes
 from ..space.axes import Array, plain_name, variable_index
-from ..space.readings import Readings
 from .fitted import Fitted, beyond
 from .loading import load_model
 from .model_file import save_model
 from .prediction import Outcome, Prediction, Read
-from .report import MAX_SENSORS, Report, as_budget, episodes_at, given_sensors, score
+from .report import Report, as_budget, episodes_at, given_sensors, score
 from .request.maps import axis_order
 from .request.plausibility import check_count, check_inputs_of, check_units, usable, warn_of_readings
 from .request.sensors import check, question_of
-from .request.targets import Maps, Query, ask, at_points, query_at
+from .request.targets import Maps, Query, ask
 from .request.timeline import timeline
 from .summary import learned, summary
 from .variable import Variable
@@ -203,39 +200,6 @@ def _fill(fitted: Fitted, fields: Fields, history: str, device: torch.device) ->
     )
     outcome = Outcome(*found, none.slots, pd.DataFrame(), known, fields._task_dim, device)
     return Prediction(outcome, rank.tolist(), np.arange(len(fields)) if fields._times is None else fields._times)
-
-# %% ../../nbs/use/13_model.ipynb #f7be2abb
-def _suggest(
-    fitted: Fitted, count: int, a: Any, existing: Sequence[Sensors], candidates: Any, reads: int, target: int | None
-) -> Array:
-    def located(query: Query, cells: Tensor, variable: Any) -> Readings:
-        own = None if query.inputs is None else query.inputs[0, cells]
-        return Readings.of(x := query.x[cells], variable=variable, inputs=maps.at(fitted, x, 0 * cells, own))
-
-    query, maps = ask(fitted, a, None, None, None)
-    once = [
-        part._take(np.unique(part.x, axis=0, return_index=True)[1]) if part.times is not None else part
-        for part in existing
-    ]
-    question = question_of(fitted, once, timeline(fitted, once, None), maps)[0]
-    exact = question.readings._replace(noise=question.readings.noise.nan_to_num())
-    method = with_covariance(fitted.method, TO_JUDGE_SENSORS)
-    posterior = method.conditioned(question._replace(readings=exact, outliers="keep"))
-    wanted = ~query.hidden & ((np.arange(len(fitted.variables)) == target) | (target is None))[:, None]
-    variable, cells = thinned(torch.from_numpy(np.argwhere(wanted))).T
-    offered = (
-        query if candidates is None else query_at(fitted, *at_points(fitted, candidates, "candidates"), maps, None, 0.5)
-    )
-    if candidates is not None and len(offered.x) > 5 * MAX_SENSORS:
-        raise ValueError(f"{len(offered.x):,} candidates are more than the limit of {5 * MAX_SENSORS:,}. Thin them.")
-    allowed = torch.from_numpy(np.flatnonzero(~offered.hidden[reads]))
-    allowed = thinned(allowed) if candidates is None else allowed
-    if not 0 <= count <= len(allowed):
-        raise ValueError(f"Cannot place {count} sensors among {len(allowed)} candidates.")
-    chosen = place(
-        posterior, located(query, cells, variable), located(offered, allowed, reads), count, maps.space.areas()[cells]
-    )
-    return offered.places.positions()[allowed[chosen].numpy()]
 
 # %% ../../nbs/use/13_model.ipynb #e7586862
 class Model:
@@ -420,13 +384,16 @@ class Model:
         candidates: Any = None,
         reads: str | None = None,
         target: str | None = None,
+        region: Any = None,
+        points: Any = None,
     ) -> Array:
-        """`(n, d)` positions that lower the total variance most, best first, among `candidates` or the model's places.
+        """`(n, d)` positions that lower the map's variance most, best first, among `candidates` or the map's places.
 
             model.suggest_sensors(2, existing=[0.1])
 
-        `existing` is `Sensors`, or their positions. With several variables, the new sensors read the one named by
-        `reads`, and only `target` matters; by default, all do.
+        `existing` is `Sensors`, or their positions. The map is `points`, as in `predict`; by default it is the model's
+        grid, or the box around its stations. With a `region`, as in a prediction's `over`, only that part counts. With
+        several variables, the new sensors read the one named by `reads`, and only `target` matters; by default, all do.
         """
         if reads is None and len(self._fitted.reads) == 1:
             reads = self.variables[self._fitted.reads[0]]
@@ -441,7 +408,8 @@ class Model:
                 for each in (x.get(v, np.zeros((0, len(self.axes)))) for v in range(len(self.variables)))
             ]
         which = [None if name is None else variable_index(name, self.variables) for name in (reads, target)]
-        return _suggest(self._fitted, n, self._inputs(a), sensors, candidates, which[0] or 0, which[1])
+        wish = Wish(n, self._inputs(a), sensors, candidates, self._points(points), region, which[0] or 0, which[1])
+        return suggest(self._fitted, wish)
 
     def save(self, path: str | Path) -> None:
         "Write the model as one safetensors file, which `nop.load` and the shell's `nop predict` read."
