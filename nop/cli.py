@@ -216,14 +216,15 @@ _PREDICTING: Options = {
     "--at": {"metavar": "FILE", "help": "predict at the positions in this CSV file, with its inputs"},
     "--suggest": {"type": int, "metavar": "N", "help": "print places for N more sensors"},
     "--reads": "the variable that those sensors read, if the model has several",
+    "--region": {"metavar": "FILE", "help": "a GeoJSON file: print its mean, and suggest sensors for its sake"},
 }
 _CHECKING: Options = {
     "--out": "a .csv file; by default the table is printed",
     "--plot": {"metavar": "FILE", "help": "draw the worst stations to a .png, .pdf or .svg file"},
 }
 _VALIDATING: Options = {
-    "--by": "the folds: place (the default), time, block, or the name of a column",
-    "--folds": {"type": int, "help": "5 by default"},
+    "--by": "what is hidden together: place (the default), time, block, or the name of a column of groups",
+    "--folds": {"type": int, "help": "by default 5, or one for each group of a column"},
     "--scheduler": "run the folds on the Dask cluster at this address",
     "--models": "by default knop,kriging,idw",
     "--out": "a .csv file for every held-out reading and its prediction",

@@ -26,7 +26,7 @@ from ..gp.kernel import SEEN, Kernel
 from ..gp.likelihood import Sampler, fit_kernel, seen_term, start_mean, whole_term
 from ..gp.prior import Prior
 from ..gp.process import Process
-from ..gp.variogram import Variogram
+from ..gp.variogram import NEIGHBOURHOODS, Variogram
 from ..interface.estimates import Question
 from ..interface.tasks import DatedTasks
 from .calibration import Calibration, calibrate
@@ -158,7 +158,9 @@ class Knop(KnopProcess):
             _gradient_fit(self, tasks)
         self.requires_grad_(False).stacked = None
         calibrate(self.calibration, self.conditioned, val, self.climatology.seen, self.timed, progress)
-        self.variogram.fit(self.prior(Question.of(val, val.known & False))[0], Sampler(self.record(val)))
+        sample = Sampler(self.record(val))
+        neighbourhoods = Readings.padded([sample(0)[0] for _ in range(NEIGHBOURHOODS)])
+        self.variogram.fit(self.prior(Question.of(val, val.known & False))[0], neighbourhoods)
 
     def try_networks(
         self, tasks: DatedTasks, val: DatedTasks, config: Any, device: torch.device, progress: bool

@@ -48,6 +48,15 @@ class Readings(NamedTuple):
     def joined(parts: Sequence["Readings"]) -> "Readings":
         return Readings(*map(torch.cat, zip(*parts, strict=True)))
 
+    @staticmethod
+    def padded(parts: Sequence["Readings"]) -> "Readings":
+        "As one batch. A shorter part repeats its last row, with NaN for the value."
+        rows = torch.arange(max(part.size for part in parts), device=parts[0].value.device)
+        longer = [part.take(rows.clamp(max=part.size - 1)) for part in parts]
+        batch = Readings(*map(torch.stack, zip(*longer, strict=True)))
+        is_padding = rows >= rows.new_tensor([part.size for part in parts])[:, None]
+        return batch._replace(value=batch.value.masked_fill(is_padding, torch.nan))
+
     @property
     def size(self) -> int:
         return self.value.shape[-1]

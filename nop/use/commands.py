@@ -8,6 +8,7 @@ __all__ = ['STREAMED', 'FITTING', 'check_output', 'fit_file', 'predict_file', 'f
 # %% ../../nbs/use/15_commands.ipynb #6199ad0d
 import math
 import re
+import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -27,10 +28,13 @@ from ..data.sensors import Sensors, read_places
 from ..space.axes import MAX_TIMES, Array
 from ..space.clock import ISO_DATE
 from .fit import fit
+from .folds import WAYS
 from .model import Model, load
+from .outlines import outline
 from .prediction import Prediction
 from .request.maps import at_time
-from .validation import WAYS, Scores, cross_validate
+from .scores import Scores
+from .validation import cross_validate
 from .writing import FORMATS, STREAMS, TIFFS, check_room, free_name, to_csv, write
 
 # %% ../../nbs/use/15_commands.ipynb #eeb44700
@@ -140,6 +144,18 @@ def _times(text: Any) -> Any:
         return pd.to_numeric(_names(text))
     return _names(text)
 
+# %% ../../nbs/use/15_commands.ipynb #dd5425e1
+def _regional_means(prediction: Prediction, points: Any, region: Any) -> str:
+    "As CSV, with a row for each variable and time. The map is at the `points`, if there are any."
+    tables = []
+    for part in prediction._each:
+        if points is not None:
+            part = part._elsewhere(part._outcome.at(points, "--at"))
+        mean, std = part.over(region)
+        times = {} if part.times is None else {"time": part.times}
+        tables.append(pd.DataFrame({"variable": part._variable.name, **times, "mean": np.ravel(mean), "std": std}))
+    return to_csv(pd.concat(tables))
+
 # %% ../../nbs/use/15_commands.ipynb #a184cfb0
 def predict_file(
     model: Model,
@@ -154,11 +170,14 @@ def predict_file(
     exceeds: Any = None,
     suggest: int = 0,
     reads: str | None = None,
+    region: Any = None,
     scheduler: str | None = None,
     **options: Any,
 ) -> Prediction:
     "Write the field, draw it, and print where to add sensors. `options` are those of `from_csv` and `predict`."
-    out, plot = _check_outputs(out, plot, [sensors, a, at])
+    out, plot = _check_outputs(out, plot, [sensors, a, at, region])
+    if region:
+        outline(region, model.axes)  # a file that cannot be used fails before the work
     readings, inputs = _sensors(model, sensors, a, select, options)
     places, _, labels = (
         read_places(at, model.axes, model._input_units, model._fitted.reaches_anywhere) if at else (None, None, {})
@@ -173,9 +192,13 @@ def predict_file(
         ),
         labels,
     )
+    if region:
+        print(_regional_means(prediction, table, region), file=sys.stderr if suggest else sys.stdout, end="")
     if suggest:
         latest = inputs if prediction.times is None else at_time(inputs, model.axes, prediction.times, -1)
-        positions = model.suggest_sensors(suggest, a=latest, existing=readings, reads=reads)
+        positions = model.suggest_sensors(
+            suggest, a=latest, existing=readings, reads=reads, region=region, points=table if region else None
+        )
         print(to_csv(pd.DataFrame(positions, columns=[axis.name for axis in model.axes])), end="")
     write(result, out, scheduler)
     if plot:
@@ -237,7 +260,7 @@ def check_file(
     else:
         print(to_csv(table), end="")
     if plot:
-        from nop.use.drawing import draw_check
+        from nop.use.charts import draw_check
 
         _write_plot(draw_check(table), plot)
     return table

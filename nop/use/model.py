@@ -35,6 +35,7 @@ from ..neural.fast.device import choose_device
 from ..neural.scoring.evaluation import fixed_episodes
 from ..space.axes import Array, plain_name, variable_index
 from .fitted import Fitted, beyond
+from .learned import learned
 from .loading import load_model
 from .model_file import save_model
 from .prediction import Outcome, Prediction, Read
@@ -44,7 +45,7 @@ from .request.plausibility import check_count, check_inputs_of, check_units, usa
 from .request.sensors import check, question_of
 from .request.targets import Maps, Query, ask
 from .request.timeline import timeline
-from .summary import learned, summary
+from .summary import summary
 from .variable import Variable
 
 if TYPE_CHECKING:
@@ -356,7 +357,7 @@ class Model:
         return check(fitted, kept, self._inputs(a))
 
     def summary(self) -> pd.DataFrame:
-        """What KNOP learned: each part's standard deviation, ranges and half-life, and each input's slope.
+        """What KNOP learned: the sill with its ranges, the nugget, the covariance's parts, and each input's slope.
 
             model.summary()
 
@@ -371,9 +372,9 @@ class Model:
 
         With several variables, they are the first one's.
         """
-        from nop.use.drawing import draw_model
+        from nop.use.charts import draw_model
 
-        return draw_model(*learned(self._fitted))
+        return draw_model(learned(self._fitted))
 
     def suggest_sensors(
         self,
