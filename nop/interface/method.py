@@ -56,6 +56,11 @@ class Method(Network, ABC):
         return False
 
     @property
+    def reaches_new_places(self) -> bool:
+        "Whether this fit of it is right at places with no values."
+        return self.extends
+
+    @property
     def takes_covariates(self) -> bool:
         "Whether each reading and each target has its own values of the inputs."
         return False

@@ -8,7 +8,7 @@ __all__ = ['TUNING_POINTS', 'MOST_TUNED', 'FIRST_RIDGE', 'by_count', 'Classical'
 # %% ../../nbs/knop/05_classical.ipynb #1b4a8b17
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, cast
 
 import torch
@@ -19,8 +19,8 @@ from ..gp.baselines import EofPrior, posterior_mean
 from ..gp.conditioning.placement import thinned
 from ..gp.conditioning.posterior import Options
 from ..gp.eofs import MOST_RANK, completed, statistics
-from ..gp.kriging import LEAST_POWER, Kriging
-from ..gp.prior import Prior
+from ..gp.kriging import LEAST_POWER, families, likeliest, matern_prior
+from ..gp.prior import Learned, Prior
 from ..gp.tuning import Choice, descend
 from ..interface.estimates import Question
 from ..interface.tasks import DatedTasks, context_readings
@@ -32,6 +32,7 @@ from ..neural.likelihood import Output
 from ..neural.scoring.evaluation import Predictor, evaluate, predictor
 from ..space.grid import Space, regrid
 from ..space.readings import Readings
+from ..space.scattered import Scattered
 
 # %% ../../nbs/knop/05_classical.ipynb #9eecebfc
 def _row(count: int) -> int:
@@ -58,7 +59,7 @@ class Classical(GaussianMethod):
     "A subclass writes `starts`, from which tuning walks, and `chosen`, which gives a choice's prior."
 
     climate: Float[Tensor, "points channels"]
-    tuning: Float[Tensor, "counts 4"]  # the choice, and the factor on the spread
+    tuning: Float[Tensor, "counts entries"]  # the choice, and the factor on the spread
 
     def __init__(self, config: KnopConfig, grid: Space, inputs: int) -> None:
         super().__init__()
@@ -97,8 +98,8 @@ class Classical(GaussianMethod):
 
     def settle(self, choice: Choice, batches: Sequence[Episode]) -> list[float]:
         "Take this choice for every count, with its spread calibrated on these episodes. Returns that row of `tuning`."
-        self.tuning[:] = torch.tensor([*choice, 1])
-        self.tuning[:, 3] = inflation(predictor(self), batches)
+        self.tuning = self.tuning.new_tensor([*choice, 1]).repeat(len(COUNTS), 1)
+        self.tuning[:, -1] = inflation(predictor(self), batches)
         return self.tuning[0].tolist()
 
     def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int], progress: bool) -> None:
@@ -169,17 +170,31 @@ class GappyPod(Classical):
         ridge = 10 ** max(LEAST_POWER, steps / 2 + FIRST_RIDGE)
         return EofPrior(grid, regrid(self.climate[None], self.grid, grid)[..., : 2 + rank], ridge)
 
-# %% ../../nbs/knop/05_classical.ipynb #53c2cca2
-class OrdinaryKriging(Classical):
+# %% ../../nbs/knop/05_classical.ipynb #d0c47ee6
+class OrdinaryKriging(Classical, Learned):
+    extends = True
+
     @classmethod
     def defaults(cls, inputs: int, given: Mapping[str, Any]) -> dict[str, Any]:
         return super().defaults(inputs, given) | {"rank": 1}  # it reads no EOF
 
-    def kriging(self, grid: Space) -> Kriging:
-        return Kriging(grid, mean=regrid(self.climate[None], self.grid, grid)[0, :, 0])
+    @property
+    def reaches_new_places(self) -> bool:
+        "A new place has no training mean."
+        return not (self.tuning[:, 0] % 2).any()
 
     def starts(self) -> list[Choice]:
-        return self.kriging(self.grid).starts()
+        return [(family, 0, 0) for family in families(with_mean=True)]
 
     def chosen(self, grid: Space, choice: Choice) -> Prior:
-        return self.kriging(grid).prior(choice)
+        return matern_prior(grid, regrid(self.climate[None], self.grid, grid)[0, :, 0], choice)
+
+    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int], progress: bool) -> None:
+        has_other_tasks = val.u is not tasks.u
+        has_new_places = isinstance(self.grid, Scattered) and not tasks.known.any(0).all()
+        mean = self.climate[:, 0] if has_other_tasks and not has_new_places else None
+        choice, factor = likeliest(self.grid, val.readings(val.known), mean)
+        if has_other_tasks:
+            self.tuning = for_each_count(partial(self.settle, choice), val, progress)
+        else:
+            self.tuning = self.tuning.new_tensor([*choice, factor]).repeat(len(COUNTS), 1)

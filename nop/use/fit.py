@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'STEPS', 'SELDOM', 'LEAST_EPISODES', 'split', 'known_values',
-           'too_few', 'in_order', 'static_inputs', 'needs_network', 'check_settings', 'configure', 'Trained',
-           'scale_spread', 'fit']
+           'too_few', 'in_order', 'static_inputs', 'needs_network', 'check_settings', 'configure',
+           'options_of_variable', 'Trained', 'scale_spread', 'fit']
 
 # %% ../../nbs/use/14_fit.ipynb #cf2fba2e
 import copy
@@ -33,7 +33,7 @@ from ..interface.tasks import DatedTasks
 from ..knop.config import OPTIONAL
 from ..knop.knop import for_choosing
 from ..knop.nonlinear.trial import judged
-from ..knop.table import FOR_FEW_TASKS
+from ..knop.table import FOR_FEW_TASKS, KNOP_METHODS
 from ..neural.episodes import Scale
 from ..neural.fast.device import choose_device
 from ..neural.optimisation import TrainConfig
@@ -44,6 +44,7 @@ from ..neural.variants.table import addition
 from ..space.axes import Array, by_variable, variable_index
 from ..space.clock import Clock
 from .bounds import with_bounds
+from .evaluation import task_labels
 from .fitted import Fitted, Range, modelled
 from .methods import SETTING_TYPES, Config, build, can_extend, config_type, default_settings, settings_for
 from .model import Model
@@ -103,6 +104,10 @@ def _bare_points(fields: Fields) -> bool:
     return len(fields._places.shape) == 1 and bool(fields.axes[0].dims) and fields._faces is None
 
 
+def _gets_network(model: str, fields: Fields) -> bool:
+    return KNOP_METHODS[model].trains and needs_network(fields)
+
+
 def needs_network(fields: Fields) -> bool:
     "Whether an input changes from task to task, anywhere but in a record of stations."
     return len(static_inputs(fields)) < len(fields.inputs) and not (_bare_points(fields) and fields._times is not None)
@@ -147,7 +152,7 @@ def configure(
         raise ValueError(f"{budget[1]} sensors would leave none of the {cells} cells to predict.")
     if budget[1] > read:
         raise ValueError(f"{budget[1]} sensors are more than the {read} values that they can read.")
-    if can_extend(model) and (model in FOR_FEW_TASKS.values() or not needs_network(fields)):
+    if can_extend(model) and (model in FOR_FEW_TASKS.values() or not _gets_network(model, fields)):
         given = {"covariates": True} | given
     defaults = default_settings(model, len(fields.inputs), given)
     given |= {} if frame.clock else {"window": 0}
@@ -217,6 +222,16 @@ def _variables(fields: Fields, log: Any, bounds: Any, reads: Sequence[int]) -> t
         for v, part in enumerate(fields._each)
     )
 
+# %% ../../nbs/use/14_fit.ipynb #0d3b5f5c
+def options_of_variable(options: dict[str, Any], names: Sequence[str], v: int) -> dict[str, Any]:
+    "The options of a fit of several variables, for a fit of one of them alone."
+    own = {name: value for name, value in options.items() if name not in ("reads", "correct", "dynamics")}
+    own["log"] = by_variable(options.get("log"), names).get(v)
+    own["bounds"] = by_variable(_from_text(options.get("bounds")), names).get(v)
+    if options.get("val") is not None:
+        own["val"] = options["val"][names[v]]
+    return own
+
 # %% ../../nbs/use/14_fit.ipynb #b8af7657
 def _read(fields: Fields, reads: str | Sequence[str] | None) -> tuple[int, ...]:
     "The variables' indices, or none for all."
@@ -258,7 +273,7 @@ def _untrained(
     static = static_inputs(fields)
     counts = known_values(fields).sum(0).reshape(len(inside), -1)
     seldom = inside.reshape(counts.shape) & (counts < SELDOM * counts.max(1, keepdims=True))
-    if can_extend(model) and not needs_network(fields) and seldom.any():
+    if can_extend(model) and not _gets_network(model, fields) and seldom.any():
         frame = replace(frame, scattered=True)  # only there are such places' statistics kriged from the others'
     config, schedule = configure(training, frame, model, settings, reads)
     ranges = [
@@ -313,9 +328,9 @@ def _trained(fitted: Fitted, parts: Sequence[Fields], training: Training, checkp
 def _error(found: Trained) -> float:
     "On the tasks that choose: from a few sensors, and at new places given all the others, with equal weights."
     fitted, tasks = found.fitted, found.choosing
-    _, value, mean, _ = held_out_answers(fitted, tasks, seen=True, seed=0)
+    targets, mean, _ = held_out_answers(fitted, tasks, seen=True, seed=0)
     from_few = validate(fitted.method, for_choosing(tasks), fitted.training)["val_rmse"] / tasks.scale.std
-    return math.sqrt(from_few**2 + (mean - value).square().mean())
+    return math.sqrt(from_few**2 + (mean - targets.value).square().mean())
 
 
 def _better(network: Trained, plain: Trained) -> Trained:
@@ -377,7 +392,7 @@ def fit(
 
     - `"knop"` conditions exactly on the sensors, and is the one for gaps, stations and time.
       With few tasks it becomes `"knop-local"`.
-    - `"pod"` (gappy POD), `"kriging"` and `"fno-pod"` are its baselines.
+    - `"pod"` (gappy POD), `"kriging"` and `"fno-pod"` are its baselines. Kriging also fits a single survey.
     - `"dnop"`, `"danop"` and `"attention"` are the paper's deterministic models.
     - `"pnop-he"`, `"panop-he"`, `"attention-he"` and `"pnop-m-he"` are its probabilistic ones, with a spread at each
       point. `"pnop-ho"`, `"panop-ho"`, `"attention-ho"` and `"pnop-m-ho"` have one for all points.
@@ -413,13 +428,14 @@ def fit(
     if val is not None:  # times are of use only if the validation tasks have them too
         val, own = in_order(held(val))
         clock = clock if clock and own and bool(own.calendar) == bool(clock.calendar) else None
-    if model in FOR_FEW_TASKS and too_few(fields, val):
-        model = FOR_FEW_TASKS[model]
+    has_few_tasks = can_extend(model) and too_few(fields, val)
+    if has_few_tasks:
+        model = FOR_FEW_TASKS.get(model, model)
     elif len(fields) < LEAST_TASKS:
         raise ValueError(
             f"'{model}' needs at least 10 tasks, but the first axis of u has {len(fields)}. Fit 'knop' instead."
         )
-    by_place = val is None and model in FOR_FEW_TASKS.values()
+    by_place = val is None and (has_few_tasks or model in FOR_FEW_TASKS.values())
     parts, read = (fields,) if by_place else split(fields, val), _read(fields, reads)
     variables = _variables(fields, log, bounds, read)
     for variable in (v for v in variables if v.bounded and progress):
@@ -438,9 +454,9 @@ def fit(
     (fitted, tasks, choosing, test), method = found, found.fitted.method
     unseen = replace(fitted, method=copy.deepcopy(method))  # the report's model must never see its tasks
     report = (
-        partial(report_on_places, unseen, test)
+        partial(report_on_places, unseen, test, task_labels(parts[-1]))
         if by_place
-        else partial(report_on_tasks, unseen, tasks, choosing, test, progress)
+        else partial(report_on_tasks, unseen, tasks, choosing, test, progress, task_labels(parts[-1]))
     )
     if val is None and not by_place:
         method.absorb(fitted.tasks(fields))

@@ -73,7 +73,7 @@ class Fitted:
     @property
     def reaches_anywhere(self) -> bool:
         "Whether it predicts at any distance from its places. Far from all, it gives its prior."
-        return self.on_stations and self.method.extends
+        return self.on_stations and self.method.reaches_new_places
 
     def by_variable(self, results: Sequence[Any]) -> Any:
         return results[0] if len(results) == 1 else dict(zip(self.names, results, strict=True))

@@ -55,7 +55,8 @@ def _runs(fields: Fields, count: int) -> Array:
 def _column(fields: Fields, name: str) -> Array:
     "Its value at each place, or for each task and place."
     places = fields._places
-    columns = {label: values.ravel() for label, (dims, values) in places.labels.items() if dims == places.dims}
+    columns: dict[str, Array] = {}
+    columns |= {label: values.ravel() for label, (dims, values) in places.labels.items() if dims == places.dims}
     columns |= {label: values.reshape(len(fields), -1) for label, values in fields.inputs.items()}
     if len(fields.variables) > 1:
         columns |= {part.name: part.u.reshape(len(fields), -1) for part in fields._each}

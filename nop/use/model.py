@@ -34,12 +34,13 @@ from ..neural.episodes import Scale
 from ..neural.fast.device import choose_device
 from ..neural.scoring.evaluation import fixed_episodes
 from ..space.axes import Array, plain_name, variable_index
+from .evaluation import Evaluation, scored_by_task, task_labels
 from .fitted import Fitted, beyond
 from .learned import learned
 from .loading import load_model
 from .model_file import save_model
 from .prediction import Outcome, Prediction, Read
-from .report import Report, as_budget, episodes_at, given_sensors, score
+from .report import Report, as_budget, episodes_at, given_sensors
 from .request.maps import axis_order
 from .request.plausibility import check_count, check_inputs_of, check_units, usable, warn_of_readings
 from .request.sensors import check, question_of
@@ -221,7 +222,11 @@ class Model:
     @cached_property
     def report(self) -> Report:
         "Its scores on data that the fit held out. They are computed when they are first read, or when it is saved."
-        self._report = found = self._report() if callable(self._report) else self._report
+        if callable(self._report):
+            self._report = self._report()
+        found = self._report
+        if isinstance(found, Report):
+            return found
         return Report({k: Report(v) for k, v in found.items()} if len(self.variables) > 1 else found)
 
     @property
@@ -308,18 +313,20 @@ class Model:
         layout: str = "uniform",
         seed: int = 0,
         history: str = "none",
-    ) -> dict[str, Any]:
+    ) -> Evaluation:
         """`rel_l2`, `rmse`, `nll`, `crps`, `coverage` and `width`: means over tasks, on the points with no sensor.
 
             model.evaluate(nop.Fields(waves[-6:], coords=[x], periodic=True), n_sensors=4)["rmse"]
 
         The sensors are at `positions`, or drawn at random: `n_sensors` of them, or by default as many as in training.
-        A deterministic model's `nll`, `coverage` and `width` are `None`. With several variables, each has its own
-        scores under its name, and `positions` may be a dict by variable.
+        `worst_coverage` is the least in any quarter of the map. A deterministic model has `None` for the scores of a
+        spread. With several variables, each has its own scores under its name, and `positions` may be a dict by
+        variable. The result is a dict, whose `table` has the scored readings, and whose `plot_errors()` maps them.
         """
         if positions is not None and n_sensors is not None:
             raise ValueError("Give n_sensors or positions, not both.")
-        fitted, tasks = self._fitted, self._fitted.tasks(fields).in_order()[0]
+        fitted = self._fitted
+        tasks, rank = fitted.tasks(fields).in_order()
         check_inputs_of(fields, fitted)
         if positions is not None:
             x = [
@@ -333,7 +340,8 @@ class Model:
                 raise ValueError(f"{budget[1]} sensors would leave none of the {cells} cells to score.")
             batches = list(fixed_episodes(tasks, budget, layout, seed))
         predict = given_sensors(fitted, tasks, batches, _choice("history", history, HISTORIES), seed)
-        return fitted.by_variable(score(fitted, predict, batches))
+        times = task_labels(fields)[rank.argsort().numpy()]
+        return Evaluation.of(fitted, *scored_by_task(fitted, predict, batches, times))
 
     def _positions(self, x: Any, what: str) -> dict[int, Array]:
         "By the variables' indices. Unless `x` is a dict by variable, each reads all that sensors measure."

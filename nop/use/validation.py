@@ -18,44 +18,59 @@ from joblib import Parallel, delayed
 
 from ..data.fields import Fields
 from ..neural.variants.table import VARIANTS, Variant, addition
-from ..space.axes import Array, by_variable
-from .fit import fit
+from ..space.axes import Array
+from .evaluation import task_labels
+from .fit import fit, options_of_variable
 from .folds import fold_labels, hiding, without_column
-from .interpolators import INTERPOLATORS, Guess
+from .inverse_distance import inverse_distance
 from .methods import model_names, settings_for
-from .scores import Scores, held_out_rows, quarters
-from .variable import Variable
+from .scores import Guess, Scores, held_out_rows
 
 # %% ../../nbs/use/17_validation.ipynb #a2985517
 def _own_options(models: Sequence[str], options: dict[str, Any]) -> dict[str, dict[str, Any]]:
     "For each model that `fit` makes, the options without the settings that are only for the others."
-    usable = {model: settings_for(model) for model in models if model in model_names() and model not in INTERPOLATORS}
+    usable = {model: settings_for(model) for model in models if model in model_names()}
     someones = set[str]().union(*usable.values())
     return {
         model: {name: value for name, value in options.items() if name in usable.get(model, ()) or name not in someones}
         for model in models
     }
 
-# %% ../../nbs/use/17_validation.ipynb #307daf7f
-def _guesses(model: str, given: Fields, wanted: Sequence[Array], options: dict[str, Any]) -> list[Guess]:
-    "One for each variable."
-    if model not in INTERPOLATORS:
-        filled = fit(given, model=model, **options).fill(given)
-        return [Guess(part._variable, *part._whole) for part in filled._each]
-    logs = by_variable(options.get("log"), given.variables)
-    return [
-        INTERPOLATORS[model](part, Variable(part.name, part.units, bool(logs.get(v))), wanted[v])
-        for v, part in enumerate(given._each)
-    ]
+# %% ../../nbs/use/17_validation.ipynb #e644cdcd
+def _filled(model: str, given: Fields, wanted: Sequence[Array], options: dict[str, Any]) -> list[Guess]:
+    guesses = []
+    for part, asked in zip(fit(given, model=model, **options).fill(given)._each, wanted, strict=True):
+        mean, std = part._whole
+        guesses.append(Guess(part._variable, mean[asked], None if std is None else std[asked]))
+    return guesses
 
-# %% ../../nbs/use/17_validation.ipynb #4a10d4ef
+# %% ../../nbs/use/17_validation.ipynb #26eecbd1
+def _guesses(model: str, given: Fields, wanted: Sequence[Array], options: dict[str, Any]) -> list[Guess]:
+    "One for each variable. Kriging and inverse distance take the variables in turn."
+    if model == "idw":
+        return list(map(inverse_distance, given._each, wanted))
+    if model != "kriging":
+        return _filled(model, given, wanted, options)
+    guesses = []
+    for v, part in enumerate(given._each):
+        guesses += _filled(model, part, wanted[v : v + 1], options_of_variable(options, given.variables, v))
+    return guesses
+
+# %% ../../nbs/use/17_validation.ipynb #a303fd8b
 def _fold(fields: Fields, labels: Array, options: dict[str, Any], job: tuple[Any, str]) -> pd.DataFrame:
     "One model's rows for one fold."
     fold, model = job
     hidden = labels == fold
-    wanted = [hidden & ~np.isnan(part.u.reshape(labels.shape)) for part in fields._each]
+    values = [part.u.reshape(labels.shape) for part in fields._each]
+    wanted = [hidden & ~np.isnan(u) for u in values]
     guesses = _guesses(model, hiding(fields, hidden), wanted, options[model])
-    return pd.concat(map(held_out_rows, fields._each, wanted, guesses)).assign(model=model, fold=fold)
+    positions = fields._places.positions()
+    times = task_labels(fields)
+    tables = []
+    for u, asked, guess in zip(values, wanted, guesses, strict=True):
+        task, cell = asked.nonzero()
+        tables.append(held_out_rows(fields.axes, positions[cell], times[task], u[asked].astype(np.float64), guess))
+    return pd.concat(tables).assign(model=model, fold=fold)
 
 # %% ../../nbs/use/17_validation.ipynb #d5c89f82
 MOST_SIDE_BY_SIDE = 10**6  # values
@@ -99,10 +114,10 @@ def cross_validate(
     also name a column of groups, such as boreholes, or be an array with each place's group. Whole groups are then
     dealt into so many `folds`; without `folds`, each group is one. That column is never a covariate.
 
-    `"kriging"` has a Matérn kernel with a range of its own for a depth, the inputs as a drift, and the option `log`.
-    `"idw"` is inverse distance weighting. Both go task by task. Any other model is fitted by `nop.fit`, with the
-    `options`. The folds run side by side, on as many cores as torch may use, or on the Dask cluster at the address
-    `scheduler`.
+    `"idw"` is inverse distance weighting. Any other model is fitted by `nop.fit`, with the `options`, so `"kriging"`
+    gets the same axes, inputs and warp as KNOP. The folds run side by side, on as many cores as torch may use, or on
+    the Dask cluster at the address `scheduler`. The result is a table of the held-out readings, which has `summary()`,
+    `plot()` and `plot_errors()`.
     """
     if not isinstance(fields, Fields):
         raise TypeError("Pass the data as nop.Fields(u, a=a).")
@@ -120,12 +135,10 @@ def cross_validate(
     work = partial(_fold, fields, labels, _own_options(models, {"seed": seed, "progress": False} | options))
     work = partial(_with_added, {model: VARIANTS[model] for model in models if addition(model)}, work)
     is_small = labels.size * len(fields.variables) <= MOST_SIDE_BY_SIDE
-    has_fits = not set(models) <= set(INTERPOLATORS)
-    done = _done(work, jobs, torch.get_num_threads() if is_small and has_fits else 1, scheduler)
+    is_slow = not set(models) <= {"kriging", "idw"}  # those two take less time than a process takes to start
+    done = _done(work, jobs, torch.get_num_threads() if is_small and is_slow else 1, scheduler)
     for _, messages in done:
         for message in messages:
             warnings.warn(message, stacklevel=2)
 
-    table = pd.concat([rows for rows, _ in done], ignore_index=True)
-    positions = table[[axis.name for axis in fields.axes]].to_numpy()
-    return Scores(table.assign(quarter=quarters(fields.axes, positions)))
+    return Scores.of(pd.concat([rows for rows, _ in done]), fields.axes)
