@@ -23,6 +23,10 @@ class Row(NamedTuple):
     trains: bool  # whether it may have a network, and so reads the settings of the training loop
     version: int = 1
 
+    @property
+    def takes_one_variable(self) -> bool:
+        return self.kind in (OrdinaryKriging, FnoPod)
+
 
 _OF_NETWORK = frozenset({"width", "modes", "layers", "boundary"})
 _OF_PROCESS = {"basis", "rank", "correct", "dynamics", "network_steps", "covariates", "local_steps", "window"}
@@ -43,6 +47,6 @@ def gaussian_method(config: KnopConfig, grid: Space, inputs: int, seed: int) -> 
     kind = KNOP_METHODS[config.model].kind
     if kind is FnoPod and not inputs:
         raise ValueError(f"'{config.model}' predicts from an input field, so it needs `a`.")
-    if kind in (OrdinaryKriging, FnoPod) and grid.variables > 1:
+    if KNOP_METHODS[config.model].takes_one_variable and grid.variables > 1:
         raise ValueError(f"'{config.model}' takes one variable. Fit it to each in turn, or fit 'knop' to them all.")
     return seeded(kind, seed, config, grid, inputs)

@@ -24,7 +24,7 @@ from torch import Tensor
 from ..neural.episodes import Episode, Scale
 from ..neural.likelihood import Output
 from ..neural.scoring.metrics import moments
-from ..space.axes import Array
+from ..space.axes import Array, Axis
 from ..space.readings import Readings
 from .fitted import Fitted
 from .scores import Guess, Scores, held_out_rows, scores_by
@@ -60,6 +60,12 @@ def _restored(variable: Variable, scale: Scale, normalised: Tensor) -> Array:
         readings[np.abs(z - variable.warp(np.array(value))) < 1e-6 * scale.std] = value
     return readings
 
+# %% ../../nbs/use/28_evaluation.ipynb #5e0c9420
+def _position(axis: Axis, unit: Array) -> Array:
+    "In the user's coordinates, without the digits that single precision has made up."
+    length = abs(axis.user(1) - axis.user(0))
+    return axis.user(unit).round(math.floor(6.5 - math.log10(length)))
+
 # %% ../../nbs/use/28_evaluation.ipynb #c1ed5ee0
 def rows_of(fitted: Fitted, answers: Answers, times: pd.Index | None = None) -> pd.DataFrame:
     "Indexed by task. `times` has each task's, in the user's terms; without them, the tasks are numbered."
@@ -68,7 +74,7 @@ def rows_of(fitted: Fitted, answers: Answers, times: pd.Index | None = None) -> 
     for v, (variable, scale) in enumerate(zip(fitted.variables, fitted.frame.scales, strict=True)):
         own = answers.targets.variable == v
         targets = answers.targets.take(own)
-        positions = np.column_stack([axis.user(x) for axis, x in zip(axes, targets.place.numpy().T, strict=True)])
+        positions = np.column_stack(list(map(_position, axes, targets.place.numpy().T)))
         task = targets.task.numpy()
         when = pd.Index(task, name="task") if times is None else times[task]
         mean = scale.mean + scale.std * answers.mean[own].double().numpy()

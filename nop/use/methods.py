@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Config', 'SETTING_TYPES', 'LEARNING_RATE', 'DEEPONET_RATE', 'TO_JUDGE_SENSORS', 'model_names', 'config_type', 'build',
-           'can_extend', 'settings_for', 'default_settings', 'with_covariance']
+           'can_extend', 'takes_one_variable', 'settings_for', 'default_settings', 'with_covariance']
 
 # %% ../../nbs/use/05_methods.ipynb #c8d79e2f
 from collections.abc import Mapping
@@ -49,6 +49,10 @@ def build(config: Config, grid: Space, inputs: int, seed: int) -> Method:
 def can_extend(model: str) -> bool:
     "Whether it reaches places with no values, and takes covariates."
     return model in KNOP_METHODS and KNOP_METHODS[model].kind.extends
+
+# %% ../../nbs/use/05_methods.ipynb #f9284015
+def takes_one_variable(model: str) -> bool:
+    return model in KNOP_METHODS and KNOP_METHODS[model].takes_one_variable
 
 # %% ../../nbs/use/05_methods.ipynb #87de592e
 SETTING_TYPES = (

@@ -23,7 +23,7 @@ from .evaluation import task_labels
 from .fit import fit, options_of_variable
 from .folds import fold_labels, hiding, without_column
 from .inverse_distance import inverse_distance
-from .methods import model_names, settings_for
+from .methods import model_names, settings_for, takes_one_variable
 from .scores import Guess, Scores, held_out_rows
 
 # %% ../../nbs/use/17_validation.ipynb #a2985517
@@ -46,10 +46,10 @@ def _filled(model: str, given: Fields, wanted: Sequence[Array], options: dict[st
 
 # %% ../../nbs/use/17_validation.ipynb #26eecbd1
 def _guesses(model: str, given: Fields, wanted: Sequence[Array], options: dict[str, Any]) -> list[Guess]:
-    "One for each variable. Kriging and inverse distance take the variables in turn."
+    "One for each variable. A model that takes only one variable is fitted to each in turn."
     if model == "idw":
         return list(map(inverse_distance, given._each, wanted))
-    if model != "kriging":
+    if not takes_one_variable(model):
         return _filled(model, given, wanted, options)
     guesses = []
     for v, part in enumerate(given._each):
