@@ -15,7 +15,6 @@ import numpy as np
 import pandas as pd
 import torch
 from jaxtyping import Float
-from scipy.optimize import least_squares
 from torch import Tensor
 
 from ..gp.conditioning.placement import thinned
@@ -77,6 +76,8 @@ POWERS = (0.2, 2)
 
 
 def stable(curves: Sequence[Curve]) -> Stable:
+    from scipy.optimize import least_squares  # slow to import, and a prediction has no use for it
+
     lags = np.array([curve.lag for curve in curves])
     semivariances = np.array([curve.semivariance for curve in curves])
     nugget = semivariances[:, 0].min()
