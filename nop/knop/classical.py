@@ -103,7 +103,7 @@ class Classical(GaussianMethod):
         return self.tuning[0].tolist()
 
     def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int], progress: bool) -> None:
-        self.tuning.copy_(_tuning(self, val, budget, progress))
+        self.tuning = _tuning(self, val, budget, progress).to(self.climate.device)
 
     def tuned(self, grid: Space, count: int) -> tuple[Prior, float]:
         "The prior for this many sensors, and the factor on its spread."
@@ -195,6 +195,6 @@ class OrdinaryKriging(Classical, Learned):
         mean = self.climate[:, 0] if has_other_tasks and not has_new_places else None
         choice, factor = likeliest(self.grid, val.readings(val.known), mean)
         if has_other_tasks:
-            self.tuning = for_each_count(partial(self.settle, choice), val, progress)
+            self.tuning = for_each_count(partial(self.settle, choice), val, progress).to(self.climate.device)
         else:
             self.tuning = self.tuning.new_tensor([*choice, factor]).repeat(len(COUNTS), 1)
