@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WINDOW', 'CHAIN', 'MOST_CHOOSING', 'CHOOSING_POINTS', 'AFTER_A_NETWORK', 'for_choosing', 'KnopProcess', 'Knop']
 
-# %% ../../nbs/knop/11_knop.ipynb #0ee9cdd2
+# %% ../../nbs/knop/11_knop.ipynb #939d02d6
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -114,7 +114,7 @@ class KnopProcess(GaussianMethod):
         if self.climatology.seen.any():
             self.climatology.refine(map(self.record, blocks))
 
-# %% ../../nbs/knop/11_knop.ipynb #004abe9e
+# %% ../../nbs/knop/11_knop.ipynb #d3323e73
 class Knop(KnopProcess):
     "The Gaussian process, with the corrector and the learned step where they were kept."
 
@@ -161,8 +161,8 @@ class Knop(KnopProcess):
         self.requires_grad_(False).stacked = None
         if self.climatology.seen.any():
             calibrate(self.calibration, self.conditioned, val, self.timed, progress)
-        sets = table_of(self.record(val))
-        self.variogram.fit(self.prior(Question.of(val, val.known & False))[0], [sets.take(slice(200))])
+        prior = self.prior(Question.of(val, val.known & False))[0]
+        self.variogram.fit(prior, table_of(self.record(val)), _generator())
 
     def try_networks(
         self, tasks: DatedTasks, val: DatedTasks, config: Any, device: torch.device, progress: bool

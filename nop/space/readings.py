@@ -22,7 +22,7 @@ def _column(given: Any, place: Float[Tensor, "*n dim"], dtype: torch.dtype) -> T
         given = place.new_full((), given, dtype=dtype)
     return torch.as_tensor(given, dtype=dtype).to(place.device).expand(place.shape[:-1])
 
-# %% ../../nbs/space/07_readings.ipynb #050c6706
+# %% ../../nbs/space/07_readings.ipynb #1aadfb1c
 class Readings(NamedTuple):
     "A table of readings in the model's units. NaN stands for an entry that is not given."
 
@@ -54,6 +54,15 @@ class Readings(NamedTuple):
     def joined(parts: Sequence["Readings"]) -> "Readings":
         "Put several tables one after another."
         return Readings(*(torch.cat(columns) for columns in zip(*parts, strict=True)))
+
+    @staticmethod
+    def padded(parts: Sequence["Readings"]) -> "Readings":
+        "As one batch. A shorter part repeats its last row, with NaN for the value."
+        rows = torch.arange(max(part.size for part in parts), device=parts[0].value.device)
+        longer = [part.take(rows.clamp(max=part.size - 1)) for part in parts]
+        batch = Readings(*map(torch.stack, zip(*longer, strict=True)))
+        is_padding = rows >= rows.new_tensor([part.size for part in parts])[:, None]
+        return batch._replace(value=batch.value.masked_fill(is_padding, torch.nan))
 
     @property
     def size(self) -> int:

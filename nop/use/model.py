@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['Model', 'load']
 
-# %% ../../nbs/use/13_model.ipynb #985085df
+# %% ../../nbs/use/13_model.ipynb #b59ccbc9
 from ..data.channels import as_inputs, stem_of
 from ..gp.conditioning.posterior import OUTLIERS
 from ..gp.conditioning.windows import HISTORIES
-from .methods import TO_JUDGE_SENSORS, with_covariance
+from .suggestions import Wish, suggest
 
-# %% ../../nbs/use/13_model.ipynb #ea44a0f7
+# %% ../../nbs/use/13_model.ipynb #237de45a
 import copy
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -21,7 +21,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 import torch
-from torch import Tensor
 
 from ..data.fields import Fields, counted
 from ..data.io.readers import read_inputs
@@ -29,25 +28,25 @@ from ..data.layout import described
 from ..data.positions import as_positions, axis_names
 from ..data.sensors import Sensors, read_places
 from ..gp.conditioning.events import WIDTHS
-from ..gp.conditioning.placement import place, thinned
 from ..interface.estimates import Estimates
 from ..interface.method import posterior_on
 from ..neural.episodes import Scale
 from ..neural.fast.device import choose_device
 from ..neural.scoring.evaluation import fixed_episodes
 from ..space.axes import Array, plain_name, variable_index
-from ..space.readings import Readings
+from .evaluation import Evaluation, scored_by_task, task_labels
 from .fitted import Fitted, beyond
+from .learned import learned
 from .loading import load_model
 from .model_file import save_model
 from .prediction import Outcome, Prediction, Read
-from .report import MAX_SENSORS, Report, as_budget, episodes_at, given_sensors, score
+from .report import Report, as_budget, episodes_at, given_sensors
 from .request.maps import axis_order
 from .request.plausibility import check_count, check_inputs_of, check_units, usable, warn_of_readings
 from .request.sensors import check, question_of
-from .request.targets import Maps, Query, ask, at_points, query_at
+from .request.targets import Maps, Query, ask
 from .request.timeline import timeline
-from .summary import learned, summary
+from .summary import summary
 from .variable import Variable
 
 if TYPE_CHECKING:
@@ -204,39 +203,6 @@ def _fill(fitted: Fitted, fields: Fields, history: str, device: torch.device) ->
     outcome = Outcome(*found, none.slots, pd.DataFrame(), known, fields._task_dim, device)
     return Prediction(outcome, rank.tolist(), np.arange(len(fields)) if fields._times is None else fields._times)
 
-# %% ../../nbs/use/13_model.ipynb #f7be2abb
-def _suggest(
-    fitted: Fitted, count: int, a: Any, existing: Sequence[Sensors], candidates: Any, reads: int, target: int | None
-) -> Array:
-    def located(query: Query, cells: Tensor, variable: Any) -> Readings:
-        own = None if query.inputs is None else query.inputs[0, cells]
-        return Readings.of(x := query.x[cells], variable=variable, inputs=maps.at(fitted, x, 0 * cells, own))
-
-    query, maps = ask(fitted, a, None, None, None)
-    once = [
-        part._take(np.unique(part.x, axis=0, return_index=True)[1]) if part.times is not None else part
-        for part in existing
-    ]
-    question = question_of(fitted, once, timeline(fitted, once, None), maps)[0]
-    exact = question.readings._replace(noise=question.readings.noise.nan_to_num())
-    method = with_covariance(fitted.method, TO_JUDGE_SENSORS)
-    posterior = method.conditioned(question._replace(readings=exact, outliers="keep"))
-    wanted = ~query.hidden & ((np.arange(len(fitted.variables)) == target) | (target is None))[:, None]
-    variable, cells = thinned(torch.from_numpy(np.argwhere(wanted))).T
-    offered = (
-        query if candidates is None else query_at(fitted, *at_points(fitted, candidates, "candidates"), maps, None, 0.5)
-    )
-    if candidates is not None and len(offered.x) > 5 * MAX_SENSORS:
-        raise ValueError(f"{len(offered.x):,} candidates are more than the limit of {5 * MAX_SENSORS:,}. Thin them.")
-    allowed = torch.from_numpy(np.flatnonzero(~offered.hidden[reads]))
-    allowed = thinned(allowed) if candidates is None else allowed
-    if not 0 <= count <= len(allowed):
-        raise ValueError(f"Cannot place {count} sensors among {len(allowed)} candidates.")
-    chosen = place(
-        posterior, located(query, cells, variable), located(offered, allowed, reads), count, maps.space.areas()[cells]
-    )
-    return offered.places.positions()[allowed[chosen].numpy()]
-
 # %% ../../nbs/use/13_model.ipynb #e7586862
 class Model:
     """What `nop.fit` and `nop.load` return. Its `report` holds its scores on data that the fit held out.
@@ -256,7 +222,11 @@ class Model:
     @cached_property
     def report(self) -> Report:
         "Its scores on data that the fit held out. They are computed when they are first read, or when it is saved."
-        self._report = found = self._report() if callable(self._report) else self._report
+        if callable(self._report):
+            self._report = self._report()
+        found = self._report
+        if isinstance(found, Report):
+            return found
         return Report({k: Report(v) for k, v in found.items()} if len(self.variables) > 1 else found)
 
     @property
@@ -343,18 +313,20 @@ class Model:
         layout: str = "uniform",
         seed: int = 0,
         history: str = "none",
-    ) -> dict[str, Any]:
+    ) -> Evaluation:
         """`rel_l2`, `rmse`, `nll`, `crps`, `coverage` and `width`: means over tasks, on the points with no sensor.
 
             model.evaluate(nop.Fields(waves[-6:], coords=[x], periodic=True), n_sensors=4)["rmse"]
 
         The sensors are at `positions`, or drawn at random: `n_sensors` of them, or by default as many as in training.
-        A deterministic model's `nll`, `coverage` and `width` are `None`. With several variables, each has its own
-        scores under its name, and `positions` may be a dict by variable.
+        `worst_coverage` is the least in any quarter of the map. A deterministic model has `None` for the scores of a
+        spread. With several variables, each has its own scores under its name, and `positions` may be a dict by
+        variable. The result is a dict, whose `table` has the scored readings, and whose `plot_errors()` maps them.
         """
         if positions is not None and n_sensors is not None:
             raise ValueError("Give n_sensors or positions, not both.")
-        fitted, tasks = self._fitted, self._fitted.tasks(fields).in_order()[0]
+        fitted = self._fitted
+        tasks, rank = fitted.tasks(fields).in_order()
         check_inputs_of(fields, fitted)
         if positions is not None:
             x = [
@@ -368,7 +340,8 @@ class Model:
                 raise ValueError(f"{budget[1]} sensors would leave none of the {cells} cells to score.")
             batches = list(fixed_episodes(tasks, budget, layout, seed))
         predict = given_sensors(fitted, tasks, batches, _choice("history", history, HISTORIES), seed)
-        return fitted.by_variable(score(fitted, predict, batches))
+        times = task_labels(fields)[rank.argsort().numpy()]
+        return Evaluation.of(fitted, *scored_by_task(fitted, predict, batches, times))
 
     def _positions(self, x: Any, what: str) -> dict[int, Array]:
         "By the variables' indices. Unless `x` is a dict by variable, each reads all that sensors measure."
@@ -392,7 +365,7 @@ class Model:
         return check(fitted, kept, self._inputs(a))
 
     def summary(self) -> pd.DataFrame:
-        """What KNOP learned: each part's standard deviation, ranges and half-life, and each input's slope.
+        """What KNOP learned: the sill with its ranges, the nugget, the covariance's parts, and each input's slope.
 
             model.summary()
 
@@ -407,9 +380,9 @@ class Model:
 
         With several variables, they are the first one's.
         """
-        from nop.use.drawing import draw_model
+        from nop.use.charts import draw_model
 
-        return draw_model(*learned(self._fitted))
+        return draw_model(learned(self._fitted))
 
     def suggest_sensors(
         self,
@@ -420,13 +393,16 @@ class Model:
         candidates: Any = None,
         reads: str | None = None,
         target: str | None = None,
+        region: Any = None,
+        points: Any = None,
     ) -> Array:
-        """`(n, d)` positions that lower the total variance most, best first, among `candidates` or the model's places.
+        """`(n, d)` positions that lower the map's variance most, best first, among `candidates` or the map's places.
 
             model.suggest_sensors(2, existing=[0.1])
 
-        `existing` is `Sensors`, or their positions. With several variables, the new sensors read the one named by
-        `reads`, and only `target` matters; by default, all do.
+        `existing` is `Sensors`, or their positions. The map is `points`, as in `predict`; by default it is the model's
+        grid, or the box around its stations. With a `region`, as in a prediction's `over`, only that part counts. With
+        several variables, the new sensors read the one named by `reads`, and only `target` matters; by default, all do.
         """
         if reads is None and len(self._fitted.reads) == 1:
             reads = self.variables[self._fitted.reads[0]]
@@ -441,7 +417,8 @@ class Model:
                 for each in (x.get(v, np.zeros((0, len(self.axes)))) for v in range(len(self.variables)))
             ]
         which = [None if name is None else variable_index(name, self.variables) for name in (reads, target)]
-        return _suggest(self._fitted, n, self._inputs(a), sensors, candidates, which[0] or 0, which[1])
+        wish = Wish(n, self._inputs(a), sensors, candidates, self._points(points), region, which[0] or 0, which[1])
+        return suggest(self._fitted, wish)
 
     def save(self, path: str | Path) -> None:
         "Write the model as one safetensors file, which `nop.load` and the shell's `nop predict` read."
