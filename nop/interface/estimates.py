@@ -37,6 +37,7 @@ class Question(NamedTuple):
     history: str = "both"
     outliers: str = "auto"
     unseen: Bool[Tensor, " points"] | None = None
+    noise_stated: bool = True  # if not, the readings' noise of zero is only assumed, and a filter estimates its own
 
     @classmethod
     def of(cls, tasks: DatedTasks, given: Bool[Tensor, "tasks points"], history: str = "both") -> "Question":

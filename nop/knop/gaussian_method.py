@@ -96,8 +96,7 @@ class GaussianMethod(Method):
             has_network = any(weight.requires_grad for weight in self.parameters())
             history = training.descend(self, *prepared) if has_network else []
             self.eval().after_training(tasks, val, training.config.n_sensors, training.progress)
-            device = training.device or tasks.u.device
-            self.verdicts = self.try_networks(tasks, val, training.config, device, training.progress)
+            self.verdicts = self.try_networks(tasks, val, training)
         return history
 
     def before_training(self, tasks: DatedTasks, val: DatedTasks) -> tuple[DatedTasks, DatedTasks]:
@@ -107,9 +106,7 @@ class GaussianMethod(Method):
     def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int], progress: bool) -> None:
         "Tune or calibrate on the validation tasks."
 
-    def try_networks(
-        self, tasks: DatedTasks, val: DatedTasks, config: Any, device: torch.device, progress: bool
-    ) -> dict[str, str]:
+    def try_networks(self, tasks: DatedTasks, val: DatedTasks, training: Training) -> dict[str, str]:
         "Train those that it may do without, and keep those that win. Returns a line on each, for the report."
         return {}
 

@@ -28,6 +28,7 @@ from ..gp.prior import Prior
 from ..gp.process import Process
 from ..gp.variogram import Variogram
 from ..interface.estimates import Question
+from ..interface.method import Training
 from ..interface.tasks import DatedTasks
 from .calibration import Calibration, calibrate
 from .chained_loss import chain, prior_loss
@@ -36,11 +37,9 @@ from .gaussian_method import GaussianEstimates, GaussianMethod
 from .network_statistics import COMPONENTS, LONGEST, NetworkStatistics, plain
 from .nonlinear.choice import check_networks, chosen_corrector, chosen_step, new_corrector
 from .nonlinear.step import Filtered, Step, can_filter
-from .nonlinear.trial import Trial
 from .prior_network import PACE, Decoded
 from ..neural.episodes import Episode
 from ..neural.likelihood import relative_l2
-from ..neural.optimisation import TrainConfig
 from ..space.grid import Space, regrid
 from ..space.readings import Readings
 
@@ -160,10 +159,8 @@ class Knop(KnopProcess):
         calibrate(self.calibration, self.conditioned, val, self.climatology.seen, self.timed, progress)
         self.variogram.fit(self.prior(Question.of(val, val.known & False))[0], Sampler(self.record(val)))
 
-    def try_networks(
-        self, tasks: DatedTasks, val: DatedTasks, config: Any, device: torch.device, progress: bool
-    ) -> dict[str, str]:
-        return _try_networks(self, tasks, val, config, Trial(self.config.network_steps, False, device, progress))
+    def try_networks(self, tasks: DatedTasks, val: DatedTasks, training: Training) -> dict[str, str]:
+        return _try_networks(self, tasks, val, training)
 
 # %% ../../nbs/knop/11_knop.ipynb #3d9eb90e
 def _closed_forms(knop: Knop, tasks: DatedTasks) -> None:
@@ -237,9 +234,7 @@ def _own_statistics(
     return space, lambda task: network.whole(space, question.inputs(task), known)
 
 # %% ../../nbs/knop/11_knop.ipynb #7b330625
-def _try_networks(
-    knop: Knop, tasks: DatedTasks, val: DatedTasks, training: TrainConfig, trial: Trial
-) -> dict[str, str]:
+def _try_networks(knop: Knop, tasks: DatedTasks, val: DatedTasks, training: Training) -> dict[str, str]:
     def given(question: Question, fold: int | None) -> Posterior:
         prior, options = knop.prior(question, None if fold is None else folds[fold])
         return condition(prior, question.readings, options, question.outliers, question.times, question.tasks)
@@ -247,10 +242,10 @@ def _try_networks(
     config, folds, verdicts = knop.config, knop.folds, {}
     knop.folds, knop.corrector, knop.step = [], None, None
     if config.correct != "no" and folds:
-        knop.corrector, verdicts["corrector"] = chosen_corrector(config, given, tasks, val, training, trial)
+        knop.corrector, verdicts["corrector"] = chosen_corrector(config, given, tasks, val, training)
     if config.dynamics != "linear" and folds and knop.timed:
-        knop.step, verdicts["step"] = chosen_step(config, knop.corrected, tasks, val, training, trial)
+        knop.step, verdicts["step"] = chosen_step(config, knop.corrected, tasks, val, training)
     knop.config = replace(
         config, correct="yes" if knop.corrector else "no", dynamics="learned" if knop.step else "linear"
     )
-    return {name: f"{'used' if kept else 'left out'}: {reason}" for name, (kept, reason) in verdicts.items()}
+    return {name: verdict.line for name, verdict in verdicts.items()}

@@ -32,7 +32,7 @@ from ..interface.method import Training
 from ..interface.tasks import DatedTasks
 from ..knop.config import OPTIONAL
 from ..knop.knop import for_choosing
-from ..knop.nonlinear.trial import judged
+from ..knop.nonlinear.trial import select
 from ..knop.table import FOR_FEW_TASKS
 from ..neural.episodes import Scale
 from ..neural.fast.device import choose_device
@@ -176,7 +176,7 @@ def _range(values: Array) -> Range:
 
 
 def _key(settings: Any, *parts: DatedTasks) -> str:
-    digest = hashlib.sha256(repr((settings, parts[0].periods)).encode())
+    digest = hashlib.sha256(repr((settings, parts[0].periods, parts[0].reads)).encode())
     for tensor in (
         t for tasks in parts for t in (tasks.a, tasks.u, tasks.known, tasks.grid.points(), tasks.times) if t is not None
     ):
@@ -319,9 +319,10 @@ def _error(found: Trained) -> float:
 
 
 def _better(network: Trained, plain: Trained) -> Trained:
-    kept, reason = judged(_error(network) / _error(plain), forced=False)
-    method = (found := network if kept else plain).fitted.method
-    method.verdicts = {"network": f"{'used' if kept else 'left out'}: {reason}", **method.verdicts}
+    verdict = select(_error(network) / _error(plain))
+    found = network if verdict.kept else plain
+    method = found.fitted.method
+    method.verdicts = {"network": verdict.line, **method.verdicts}
     return found
 
 # %% ../../nbs/use/14_fit.ipynb #a1fbb6b5

@@ -174,7 +174,7 @@ def _fill(fitted: Fitted, fields: Fields, history: str, device: torch.device) ->
     if not fitted.method.any_count:
         as_budget(int(tasks.known.sum(1).max()))
     question, places, order = (
-        fitted.question(tasks, tasks.known, history),
+        fitted.question(tasks, tasks.known, history)._replace(noise_stated=False),
         parts[0]._places,
         axis_order(fields, fitted.frame.axes),
     )

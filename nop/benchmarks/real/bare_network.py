@@ -17,12 +17,12 @@ from torch import Tensor
 from .cases import Case, Trial
 from .pooled import Guess
 from ...interface.frame import Frame
+from ...interface.method import Training
 from ...interface.tasks import DatedTasks
 from ...knop.config import KnopConfig
 from ...knop.nonlinear.corrector import corrected, loss, two_values
 from ...knop.nonlinear.corrector_trial import symmetries
-from ...knop.nonlinear.trial import Trial as Training
-from ...knop.nonlinear.trial import batch_size, descend
+from ...knop.nonlinear.descent import RECIPE, batch_size, descend
 from ...knop.nonlinear.unet import UNet
 from ...space.grid import Grid
 from ...use.bounds import two_bounds
@@ -56,7 +56,7 @@ def bare_network(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         network = UNet(1 + 2 * grid.dim, 2, grid)
-        descend(network, step, Training(network_steps, True, device, progress), "network")
+        descend(network, lambda _: step(), "network", network_steps, Training(RECIPE, seed, progress, device=device))
     pair = two_bounds(case.train._each[1 - source].u)
     variable = Variable("", "", False, pair or (None, None), two_valued=bool(pair))
     for trial in case.trials:
