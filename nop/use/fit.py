@@ -397,7 +397,8 @@ def fit(
     `reads` names the variables that the sensors will measure, if not all: the others are then inferred from those.
     KNOP has two optional networks. One corrects its answer, and the other learns a series' step in time. By default
     each is tried and kept if it wins on held-out data. `correct=True` or `False`, and `dynamics="learned"` or
-    `dynamics="linear"`, decide instead.
+    `dynamics="linear"`, decide instead. At stations, only `correct=True` trains a corrector. `checkpoint` and
+    `on_epoch` cover both networks, but `history` leaves their epochs out.
     """
     if not isinstance(fields, Fields) or not isinstance(val, Fields | None):
         raise TypeError("Pass the data as nop.Fields(u, a=a).")
