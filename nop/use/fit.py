@@ -7,7 +7,7 @@ __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'STEPS', 'SELDOM', 'L
            'too_few', 'in_order', 'static_inputs', 'needs_network', 'check_settings', 'configure',
            'options_of_variable', 'Trained', 'scale_spread', 'fit']
 
-# %% ../../nbs/use/14_fit.ipynb #cf2fba2e
+# %% ../../nbs/use/14_fit.ipynb #397027ed
 import copy
 import hashlib
 import math
@@ -32,7 +32,7 @@ from ..interface.method import Training
 from ..interface.tasks import DatedTasks
 from ..knop.config import OPTIONAL
 from ..knop.knop import for_choosing
-from ..knop.nonlinear.trial import judged
+from ..knop.nonlinear.trial import select
 from ..knop.table import FOR_FEW_TASKS, KNOP_METHODS
 from ..neural.episodes import Scale
 from ..neural.fast.device import choose_device
@@ -181,7 +181,7 @@ def _range(values: Array) -> Range:
 
 
 def _key(settings: Any, *parts: DatedTasks) -> str:
-    digest = hashlib.sha256(repr((settings, parts[0].periods)).encode())
+    digest = hashlib.sha256(repr((settings, parts[0].periods, parts[0].reads)).encode())
     for tensor in (
         t for tasks in parts for t in (tasks.a, tasks.u, tasks.known, tasks.grid.points(), tasks.times) if t is not None
     ):
@@ -323,7 +323,7 @@ def _trained(fitted: Fitted, parts: Sequence[Fields], training: Training, checkp
     scale_spread(fitted, choosing)
     return Trained(replace(fitted, history=history), tasks, choosing, test)
 
-# %% ../../nbs/use/14_fit.ipynb #b8b7fdcb
+# %% ../../nbs/use/14_fit.ipynb #1b53b3b2
 @torch.no_grad()
 def _error(found: Trained) -> float:
     "On the tasks that choose: from a few sensors, and at new places given all the others, with equal weights."
@@ -334,9 +334,10 @@ def _error(found: Trained) -> float:
 
 
 def _better(network: Trained, plain: Trained) -> Trained:
-    kept, reason = judged(_error(network) / _error(plain), forced=False)
-    method = (found := network if kept else plain).fitted.method
-    method.verdicts = {"network": f"{'used' if kept else 'left out'}: {reason}", **method.verdicts}
+    verdict = select(_error(network) / _error(plain))
+    found = network if verdict.kept else plain
+    method = found.fitted.method
+    method.verdicts = {"network": verdict.line, **method.verdicts}
     return found
 
 # %% ../../nbs/use/14_fit.ipynb #a1fbb6b5
@@ -362,7 +363,7 @@ def _all_tasks(fitted: Fitted, fields: LazyFields, like: Fields, progress: bool)
         cause = f"{late:,} places have values only in tasks that were not trained on, so they will be NaN."
         warnings.warn(f"{cause} To predict them, give Fields its `inside`.", stacklevel=2)
 
-# %% ../../nbs/use/14_fit.ipynb #e339a0b3
+# %% ../../nbs/use/14_fit.ipynb #8187950a
 def fit(
     fields: Fields,
     *,
@@ -411,7 +412,8 @@ def fit(
     `reads` names the variables that the sensors will measure, if not all: the others are then inferred from those.
     KNOP has two optional networks. One corrects its answer, and the other learns a series' step in time. By default
     each is tried and kept if it wins on held-out data. `correct=True` or `False`, and `dynamics="learned"` or
-    `dynamics="linear"`, decide instead.
+    `dynamics="linear"`, decide instead. At stations, only `correct=True` trains a corrector. `checkpoint` and
+    `on_epoch` cover both networks, but `history` leaves their epochs out.
     """
     if not isinstance(fields, Fields) or not isinstance(val, Fields | None):
         raise TypeError("Pass the data as nop.Fields(u, a=a).")

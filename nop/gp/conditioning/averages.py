@@ -15,9 +15,8 @@ from jaxtyping import Float, Int
 from scipy.spatial import KDTree
 from torch import Tensor
 
-from .algebra import Factor
 from .posterior import Posterior
-from .sites import Sites
+from .samples import Given
 from ...space.readings import Readings
 
 # %% ../../../nbs/gp/conditioning/11_averages.ipynb #4b47817c
@@ -78,11 +77,9 @@ def _local_pairs(
         yield centre, Pairs.of(first, stratified((radius / distance) ** dim, generator))
 
 # %% ../../../nbs/gp/conditioning/11_averages.ipynb #799e3f70
-def _sum_over(
-    pairs: Pairs, posterior: Posterior, rows: Tensor, factor: Factor, targets: Readings, v: Float[Tensor, " n"]
-) -> Float[Tensor, ""]:
-    "The second sum, given the readings `rows` and their factor."
-    covariance = posterior.joint(Sites(posterior.prior, targets.take(pairs.targets)), rows, factor)
+def _sum_over(pairs: Pairs, given: Given, targets: Readings, centre: int, v: Float[Tensor, " n"]) -> Float[Tensor, ""]:
+    "The second sum. Local kriging takes the readings around the target `centre`."
+    covariance = given.joint(targets.take(pairs.targets), targets.take([centre]))
     scale = covariance.diag().clamp(min=1e-300).rsqrt()
     correlation = covariance.mul_(scale).mul_(scale[:, None]).clamp_(-1, 1).fill_diagonal_(0)
     return (pairs.first * v[pairs.targets]) @ correlation @ (pairs.second * v[pairs.targets])
@@ -95,10 +92,7 @@ def average_std(
     space = posterior.prior.space.base
     places = space.embed(targets.place)
     order = spatial_order(places)
-    rows = posterior.rows(int(targets.task[0]))
-    is_dense = len(rows) <= posterior.options.dense_limit
-    factor = posterior.factor(rows) if is_dense else None
-    local = None if is_dense else neighbourhoods(posterior, rows, targets.time[0].nan_to_num())
+    given = Given(posterior, int(targets.task[0]))
 
     def variance(weight: Float[Tensor, " n"]) -> Float[Tensor, ""]:
         generator = torch.Generator().manual_seed(0)  # so that an answer never changes
@@ -106,12 +100,11 @@ def average_std(
         own = targets.take(inside)
         v = (weight * std)[inside]
         total = v.square().sum()
-        if len(inside) > 1 and factor is not None:
-            total += _sum_over(sampled_pairs(v, generator), posterior, rows, factor, own, v)
-        if len(inside) > 1 and local is not None:
+        if len(inside) > 1 and given.is_dense:
+            total += _sum_over(sampled_pairs(v, generator), given, own, 0, v)
+        elif len(inside) > 1:
             for centre, pairs in _local_pairs(places[inside], v * std[inside], space.dim, generator):
-                near = rows[local.around(places[inside[centre]].cpu().numpy())]
-                total += _sum_over(pairs, posterior, near, posterior.factor(near), own, v)
+                total += _sum_over(pairs, given, own, centre, v)
         return total.clamp(min=0)
 
     return torch.stack([variance(weight) for weight in weights]).sqrt()

@@ -90,13 +90,13 @@ class Given:
             self.metric = metric_of(posterior.sites, self.rows)
             self.neighbourhoods = Neighbourhoods(coordinates(self.metric, posterior.sites, self.rows))
 
-    def joint(self, targets: Readings, last: int) -> Float[Tensor, "n n"]:
-        "The covariance of some targets, of which the `last` ones are the block."
+    def joint(self, targets: Readings, block: Readings) -> Float[Tensor, "n n"]:
+        "The covariance of some targets, given the readings around a block."
         sites = Sites(self.posterior.prior, targets)
         if self.is_dense:
             return self.posterior.joint(sites, self.rows, self.factor)
-        block = coordinates(self.metric, sites, torch.arange(targets.size)[-last:])
-        near = self.rows[self.neighbourhoods.near(block.mean(0)[None])[0]]
+        z = self.metric(self.posterior.prior.space.base.embed(block.place), block.time.nan_to_num())
+        near = self.rows[self.neighbourhoods.near(z.mean(0)[None])[0]]
         return self.posterior.joint(sites, near, self.posterior.factor(near))
 
 # %% ../../../nbs/gp/conditioning/08_samples.ipynb #720c76ba
@@ -135,7 +135,7 @@ def correlated_errors(
             most = EARLIER if len(block) <= BLOCK else 3 * COARSE
             earlier = np.concatenate([each.around(tree, most) for each in (*before, layer)])
             rows = layer.rows[block]
-            covariance = given.joint(targets.take(np.r_[earlier, rows]), len(rows))
+            covariance = given.joint(targets.take(np.r_[earlier, rows]), targets.take(rows))
             noise = torch.randn(len(rows), count, generator=generator, dtype=torch.float64)
             errors[rows] = _draw(covariance, errors[earlier], noise)
             layer.is_drawn[block] = True
