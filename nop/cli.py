@@ -213,7 +213,7 @@ _PREDICTING: Options = {
     "--times": "the times to predict: a list with commas, or such as 2024-03-01/2024-03-08/6h",
     "--history": "which other times count: both (the default), past or none",
     "--outliers": "for readings far from the others: auto (the default) follows them, or drop, or keep",
-    "--at": {"metavar": "FILE", "help": "predict at the positions in this CSV file, with its inputs"},
+    "--at": {"metavar": "FILE", "help": "predict at the positions in this CSV file, with its inputs and times"},
     "--suggest": {"type": int, "metavar": "N", "help": "print places for N more sensors"},
     "--reads": "the variable that those sensors read, if the model has several",
     "--region": {"metavar": "FILE", "help": "a GeoJSON file: print its mean, and suggest sensors for its sake"},

@@ -19,7 +19,7 @@ import xarray as xr
 from .arrays import as_array, check_not_direction, is_large, measured
 from .channels import CHANNELS_ADVICE, without_channels
 from .conventions import interpreted, with_valid_time
-from .coordinates import NOTES, point_coords, with_degrees
+from .coordinates import NOTES, STAMPS, point_coords, with_degrees
 from .doubts import refusing_u, tells_time
 from .inputs import aligned, as_input, at_times, by_label, coded, is_gridded, sampled
 from .io.meshes import FACES
@@ -129,6 +129,15 @@ class Fields:
         pressure, rock = rng.random((2, 50, 16, 12))  # 50 simulations on a grid of 16 by 12
         nop.Fields(pressure, a={"rock": rock}, coords={"x": np.arange(16), "y": np.arange(12)})
 
+    A survey is a table with one reading to a row, and so are tracks, boreholes and a network's record:
+
+        samples = pd.DataFrame({"x": rng.random(40), "y": rng.random(40), "zinc": rng.random(40)})
+        nop.Fields(samples)
+
+    The positions are the columns `lat` and `lon`, `x` and `y`, or `easting` and `northing`, with `depth` or `z` as a
+    third. A column such as `time` or `date` holds the times. Other columns of numbers are readings, unless `a` names
+    them. Where most places are read at only one time, the table is a single task, and each place keeps its own time.
+
     `u` is what sensors measure: `(tasks, *space)` with one to three axes, a DataArray, or a table with one reading to
     a row; NaN is a gap. A dict or a Dataset holds several variables, and `fields["v"]` is one of them. `a` is the
     input, which is known everywhere without sensors, such as a forcing or the elevation: a field for each task, one
@@ -149,6 +158,7 @@ class Fields:
     categories: dict[str, tuple[str, ...]]  # of each input that has some: it holds their indices
     _times: Array | None  # the tasks' coordinate, whatever it holds
     _task_dim: str
+    _stamps: Array | None = None  # each place's own time, in a table of rows
     _notes: Sequence[str] = ()  # what was chosen in reading them
     _parts: Sequence["Fields"] = ()  # of several variables
 
@@ -245,6 +255,9 @@ class Fields:
         if any(axis.dims and axis.values.size == nodes for axis in self.axes):  # a part of a mesh is only its points
             self._faces = faces
         self._date(times)
+        if STAMPS in self._labels:
+            self._labels = dict(self._labels)
+            self._stamps = attrs[STAMPS][self._labels.pop(STAMPS)[1]]
 
         def like_u(values: Any, what: str) -> Any:
             if isinstance(values, xr.DataArray):
@@ -320,7 +333,7 @@ class Fields:
 
     @property
     def _places(self) -> Places:
-        return Places(self.axes, self._labels, self._faces)
+        return Places(self.axes, self._labels, self._faces, self._stamps)
 
     def __len__(self) -> int:
         return len(self._each[0].u)
@@ -344,12 +357,10 @@ class Fields:
         names = ", ".join(part.name + f" [{part.units}]" * bool(part.units) for part in self._each)
         tasks = f"{len(self)} task{'s' * (len(self) != 1)} of {names} "
         lines = [f"{tasks}on " + (f"{kind}, {counted(places)}" if listed else "a grid of"), *map(described, self.axes)]
-        ends = (
-            []
-            if self.times is None
-            else [str(t).split(".000")[0] for t in np.sort(self.times)[:: max(1, len(self) - 1)]]
-        )
-        lines += [f"times: {' to '.join(ends)}"] * bool(ends)
+        times = self.times if self._stamps is None else self._stamps
+        if times is not None:
+            ends = [str(time).split(".000")[0] for time in np.sort(times)[:: max(1, len(times) - 1)]]
+            lines.append(f"times: {' to '.join(ends)}" + ("" if self._stamps is None else ", one for each place"))
         lines += dict.fromkeys(note for part in self._each for note in part._notes)
         lines += [f"labels: {', '.join(self._labels)}"] * bool(self._labels)
         lines.append(f"inputs: {', '.join(self.inputs) or 'none'}")

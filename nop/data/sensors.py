@@ -412,11 +412,12 @@ def read_places(
     x = on_axes(x, headings, axes, table.file, table.rows.tolist())
     unit_positions(axes, x, table.rows.tolist(), anywhere)  # names a row that is outside
     own = {name: i for name in inputs if (i := table.find(name)) is not None}
+    clock = time_columns(table, np.arange(len(x)), [*columns, *own.values()])
     found = {
         name or "name": table.cells[i].fillna("").to_numpy(str)
         for i, name in enumerate(table.names)
         if i not in (*columns, *own.values())
-        and (names_places(name) or not table.holds_numbers(i))
+        and (names_places(name) or not table.holds_numbers(i) or i in clock)
         and not table.empty(i).all()
     }
     for name, i in own.items():

@@ -62,7 +62,7 @@ def table_of(record: Record) -> Readings:
     row, cell = record.known[kept].nonzero().T
     task = kept[row]
     times = APART * tasks.double() if record.times is None else record.times
-    time = times.expand(*record.u.shape)[task, cell] if times.ndim == 2 else times[task]
+    time = times[task, cell] if times.ndim == 2 else times[task]
     x = record.space.points(cell.device)[cell]
     return Readings.on(
         record.space, x, task=task, time=time, inputs=record.inputs[task, cell], value=record.u[task, cell]

@@ -38,6 +38,7 @@ class DatedTasks(Tasks):
     inside: Array | None = None  # which points belong to the domain, if not just those with a value
     reads: tuple[int, ...] = ()  # the variables that sensors measure, if not all
     proportions: tuple[float, ...] = ()  # of the domain's sides, where those share a unit
+    stamps: Float[Tensor, "tasks points"] | None = None  # in steps, where each place has a time of its own
 
     @classmethod
     def of(cls, fields: Fields, frame: Frame, grid: Space | None = None, a: Tensor | None = None) -> "DatedTasks":
@@ -47,6 +48,8 @@ class DatedTasks(Tasks):
         a = frame.stack(fields.inputs, parts[0].u.shape) if a is None else a
         space = grid or frame.grid(fields.axes)
         tasks = cls(space, a, u.nan_to_num()[..., None], ~u.isnan(), frame.u, proportions=frame.proportions)
+        if clock is not None and fields._stamps is not None and (steps := clock.steps(fields._stamps)) is not None:
+            return replace(tasks, stamps=torch.from_numpy(steps).double().repeat(1, len(parts)))
         if clock is None or times is None or (steps := clock.steps(times)) is None or (steps := apart(steps)) is None:
             return tasks
         return replace(tasks, times=torch.from_numpy(steps), periods=clock.periods)
@@ -79,7 +82,10 @@ class DatedTasks(Tasks):
         first = self.grid.first_twins()
         [later] = (first != torch.arange(len(first))).nonzero().T
         copied = torch.ones_like(later, dtype=torch.bool)
-        for values in (self.u, self.a.nan_to_num(), self.known[..., None]):
+        columns = [self.u, self.a.nan_to_num(), self.known[..., None]]
+        if self.stamps is not None:
+            columns.append(self.stamps[..., None])
+        for values in columns:
             copied &= (values[:, later] == values[:, first[later]]).all(2).all(0)
         if not copied.any():
             return self
@@ -103,6 +109,8 @@ class DatedTasks(Tasks):
         task, cell = where.nonzero().T
         given = {"task": task, "inputs": self.a[task, cell], "value": self.u[task, cell, 0]}
         time = torch.nan if self.times is None else self.times[task]
+        if self.stamps is not None:
+            time = self.stamps[task, cell]
         return Readings.on(self.grid, self.grid.points(self.u.device)[cell], time=time, **given)
 
 # %% ../../nbs/interface/02_tasks.ipynb #d848bd04

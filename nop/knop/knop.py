@@ -16,7 +16,6 @@ import numpy as np
 import torch
 from jaxtyping import Float
 from torch import Tensor
-from torch.nn.functional import pad
 
 from ..gp.climatology import Climatology, Fold, Record, Statistics, fold_of, without_block
 from ..gp.composite import record_batches, table_of
@@ -101,8 +100,9 @@ class KnopProcess(GaussianMethod):
         return Process(self.kernel, climatology, *_own_statistics(self, climatology, question), seen), self.variogram
 
     def record(self, tasks: DatedTasks) -> Record:
-        inputs, times = tasks.a[..., : len(self.kernel.fixed)], tasks.times if self.timed else None
-        return Record(tasks.grid, tasks.u[..., 0], tasks.known, inputs, times)
+        inputs = tasks.a[..., : len(self.kernel.fixed)]
+        times = tasks.times if tasks.stamps is None else tasks.stamps
+        return Record(tasks.grid, tasks.u[..., 0], tasks.known, inputs, times if self.timed else None)
 
     def absorb(self, tasks: DatedTasks) -> None:
         "Retake the mean and the EOFs. The spreads stay: the amplitudes were fitted to them."
@@ -180,10 +180,7 @@ def _first_guess(knop: Knop, table: Readings, proportions: tuple[float, ...]) ->
     guess_inputs(kernel)
     if knop.config.model == "knop-local" and knop.timed:
         guess_timescales(kernel, float(table.time.max() - table.time.min()))
-    candidates = [torch.ones(kernel.space.base.columns)]
-    if min(proportions, default=1) < 1:
-        candidates.insert(0, pad(torch.tensor(proportions), (0, len(candidates[0]) - len(proportions)), value=1.0))
-    choose_ranges(kernel, table, candidates, _generator())
+    choose_ranges(kernel, table, proportions, _generator())
 
 # %% ../../nbs/knop/11_knop.ipynb #3d9eb90e
 def _closed_forms(knop: Knop, tasks: DatedTasks) -> None:

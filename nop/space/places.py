@@ -21,6 +21,7 @@ class Places:
     axes: tuple[Axis, ...]
     labels: Mapping[str, tuple[tuple[str, ...], Array]] = field(default_factory=dict)
     faces: Array | None = None  # `(cells, corners)`, padded with -1
+    times: Array | None = None  # of a list of places that each have their own, as along a track
 
     @property
     def dims(self) -> tuple[str, ...]:

@@ -33,6 +33,7 @@ from .model import Model, load
 from .outlines import outline
 from .prediction import Prediction
 from .request.maps import at_time
+from .request.targets import own_times
 from .scores import Scores
 from .validation import cross_validate
 from .writing import FORMATS, STREAMS, TIFFS, check_room, free_name, to_csv, write
@@ -185,6 +186,10 @@ def predict_file(
     static = {name: labels.pop(name) for name in model.inputs if name in labels}
     table = None if places is None else dict(zip((axis.name for axis in model.axes), places.T, strict=True)) | static
     points = table if static.keys() - model._fitted.static.keys() and not a else None  # no other place has its inputs
+    if not times and own_times(model._fitted, labels) is not None:  # each place is paired with its own time
+        points = at
+        table = None
+        labels = {}
     prediction = model.predict(readings, a=inputs, points=points, times=_times(times), **_given(options))
     result = _labelled(
         prediction.to_xarray(

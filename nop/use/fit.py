@@ -85,7 +85,11 @@ def in_order(fields: Fields) -> tuple[Fields, Clock | None]:
     for name in (part.name for part in fields._each if np.isnan(part.u).all()):
         raise ValueError(f"Every value of '{name}' is missing.")
     rows = np.flatnonzero(known_values(fields).any(1))
-    if (clock := Clock.of(times := None if fields.times is None else fields.times[rows])) and times is not None:
+    if fields._stamps is not None:
+        return fields, Clock.of(np.unique(fields._stamps))
+    times = None if fields.times is None else fields.times[rows]
+    clock = Clock.of(times)
+    if clock and times is not None:
         rows = rows[np.argsort(cast(Array, clock.steps(times)))]
     return fields if np.array_equal(rows, np.arange(len(fields))) else fields[rows], clock
 
@@ -389,6 +393,12 @@ def fit(
         print(model.report)
         model.predict(nop.Sensors([0.1, 0.4, 0.8], [0.59, 0.59, -0.95])).plot()
 
+    A survey is a table whose positions are named `x` and `y`, `lat` and `lon`, or `easting` and `northing`. Its model
+    keeps its readings, so it needs no sensors:
+
+        samples = pd.DataFrame({"x": rng.random(40), "y": rng.random(40)}).eval("zinc = sin(4 * x) + y")
+        nop.fit(nop.Fields(samples)).predict(points=[[0.5, 0.5]]).mean
+
     `model` names the method:
 
     - `"knop"` conditions exactly on the sensors, and is the one for gaps, stations and time.
@@ -462,6 +472,8 @@ def fit(
     )
     if val is None and not by_place:
         method.absorb(fitted.tasks(fields))
+    if len(fields) == 1:
+        fitted = replace(fitted, survey=np.stack([part.u.ravel() for part in fields._each]))
     if isinstance(whole, LazyFields):
         method.refine(_all_tasks(fitted, whole, fields, progress))
     return Model(fitted, report)

@@ -54,6 +54,7 @@ class Fitted:
     static: dict[str, Array]  # the inputs that were the same in every task
     reads: tuple[int, ...] = ()  # the variables that its sensors were to measure, if not all
     history: Sequence[Mapping[str, float]] = ()  # the figures of each epoch
+    survey: Array | None = None  # `(variables, places)`: the readings of a model that was fitted to a single task
 
     @property
     def names(self) -> list[str]:
@@ -74,6 +75,11 @@ class Fitted:
     def reaches_anywhere(self) -> bool:
         "Whether it predicts at any distance from its places. Far from all, it gives its prior."
         return self.on_stations and self.method.reaches_new_places
+
+    @property
+    def is_table(self) -> bool:
+        "Whether each of its places had a time of its own. Any readings are then one task, whatever their times."
+        return self.places.times is not None
 
     def by_variable(self, results: Sequence[Any]) -> Any:
         return results[0] if len(results) == 1 else dict(zip(self.names, results, strict=True))

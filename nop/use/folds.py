@@ -47,7 +47,10 @@ def _blocks(fields: Fields, count: int) -> Array:
 
 
 def _runs(fields: Fields, count: int) -> Array:
-    "Each task's fold, as a column."
+    "Each task's fold, as a column; or each place's, where they have times of their own."
+    if fields._stamps is not None:
+        ranks = np.unique(fields._stamps, return_inverse=True)[1]
+        return ranks * count // (ranks.max() + 1)
     ranks = np.arange(len(fields)) if fields.times is None else fields.times.argsort().argsort()
     return ranks[:, None] * count // len(fields)
 

@@ -23,7 +23,7 @@ from ..space.clock import Clock
 from ..space.places import Places
 from .fitted import Fitted
 from .migrations.older_methods import stored_method
-from .model_file import read_model_file
+from .model_file import read_model_file, restored_times
 from .variable import Variable
 
 # %% ../../nbs/use/09_loading.ipynb #99483e82
@@ -69,7 +69,9 @@ def _fitted(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Fitted:
         name: (tuple(dims), tensors[f"labels.{name}"].numpy() if values is None else np.array(values))
         for name, (dims, values) in saved.get("labels", {}).items()
     }
-    places = Places(axes, labels, tensors["faces"].numpy() if "faces" in tensors else None)
+    faces = tensors["faces"].numpy() if "faces" in tensors else None
+    times = restored_times(saved["times"], tensors["times"].numpy()) if "times" in saved else None
+    places = Places(axes, labels, faces, times)
     return Fitted(
         method.requires_grad_(False).eval(),
         TrainConfig(**_tuples(saved["training"])),
@@ -83,6 +85,7 @@ def _fitted(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Fitted:
         static,
         tuple(saved.get("reads", ())),
         saved.get("history", ()),
+        tensors["survey"].numpy() if "survey" in tensors else None,
     )
 
 

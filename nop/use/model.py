@@ -6,9 +6,13 @@
 __all__ = ['Model', 'load']
 
 # %% ../../nbs/use/13_model.ipynb #b59ccbc9
+from dataclasses import replace
+
 from ..data.channels import as_inputs, stem_of
 from ..gp.conditioning.posterior import OUTLIERS
 from ..gp.conditioning.windows import HISTORIES
+from .request.sensors import own_sensors
+from .request.targets import own_times
 from .suggestions import Wish, suggest
 
 # %% ../../nbs/use/13_model.ipynb #237de45a
@@ -62,6 +66,8 @@ def _choice(name: str, value: str, choices: Sequence[str]) -> str:
 def _matched(fitted: Fitted, sensors: Any) -> list[Sensors]:
     if not isinstance(sensors, Sensors | None):
         raise TypeError(f"Pass the readings as nop.Sensors(x, u), not as {type(sensors).__name__}.")
+    if sensors is None and fitted.survey is not None:
+        return own_sensors(fitted)
     units = {variable.name: variable.units for variable in fitted.variables}
     if type(sensors) is Sensors and sensors._variables is None and len(fitted.reads) == 1:
         sensors = copy.copy(sensors)
@@ -112,6 +118,25 @@ def _events(fitted: Fitted, sensors: Sequence[Sensors], widths: Sequence[Array])
         tables.append(pd.DataFrame({k: values[own] for k, values in columns.items()}).assign(variable=name))
     return pd.concat([table for table in tables if len(table)] or tables[:1]).sort_values("row", ignore_index=True)
 
+# %% ../../nbs/use/13_model.ipynb #93d6b952
+def _check_history(is_table: bool, history: str) -> None:
+    if is_table and history != "both":
+        raise ValueError(
+            f"Readings that each have their own time count together, so history cannot be {history!r}. "
+            "Pass only the readings that may count."
+        )
+
+
+def _paired_times(fitted: Fitted, sensors: Sequence[Sensors], where: tuple[Any, Any, Any]) -> Array | None:
+    "The time of each wanted place, if they have their own and times are of any use."
+    _, coords, points = where
+    is_dated = any(part.times is not None for part in sensors)
+    if not is_dated and (any(map(len, sensors)) or not fitted.method.timed):
+        return None
+    if points is None and coords is None:
+        return fitted.places.times
+    return own_times(fitted, points)
+
 # %% ../../nbs/use/13_model.ipynb #93746ad9
 def _predict(
     fitted: Fitted,
@@ -127,7 +152,13 @@ def _predict(
     method = fitted.method
     if outliers == "drop" and not method.finds_events:
         raise ValueError(f"'{method.config.model}' finds no outliers to drop. Leave out outliers=, or fit 'knop'.")
-    query, maps = ask(fitted, *where, line := timeline(fitted, sensors, times))
+    _check_history(fitted.is_table, history)
+    paired = _paired_times(fitted, sensors, where) if times is None else None
+    line = timeline(fitted, sensors, times if paired is None else paired)
+    query, maps = ask(fitted, *where, line)
+    if paired is not None:
+        query = query._replace(places=replace(query.places, times=paired), slots=torch.tensor(line.wanted))
+        line = line._replace(wanted=line.wanted[:1], times=None)
     question, order = question_of(fitted, sensors, line, maps)
     posterior = posterior_on(device, method, question := question._replace(history=history, outliers=outliers))
     estimated, widths = _judged(posterior, order, sensors)
@@ -170,6 +201,7 @@ def _fill(fitted: Fitted, fields: Fields, history: str, device: torch.device) ->
     fitted = fitted.yielding(known, [None] * len(known))
     (tasks, rank), parts = fitted.tasks(fields).in_order(), fitted.converted(fields)._each
     check_inputs_of(fields, fitted)
+    _check_history(fields._stamps is not None, history)
     if not fitted.method.any_count:
         as_budget(int(tasks.known.sum(1).max()))
     question, places, order = (
@@ -183,7 +215,9 @@ def _fill(fitted: Fitted, fields: Fields, history: str, device: torch.device) ->
         [~inside & (out | (part._inside is not None)) for part, out in zip(parts, fitted.hidden(x, 0.5), strict=True)]
     )
     inputs = tasks.a[: 1 if tasks.static else None, : len(x)] if fitted.covariates else None
-    query, none = Query(places, x, hidden, turn, inputs), Read(np.zeros((0, len(places.axes))), *np.zeros((3, 0), int))
+    steps = None if tasks.stamps is None else tasks.stamps[0, : len(x)]
+    query = Query(places, x, hidden, turn, inputs, steps=steps)
+    none = Read(np.zeros((0, len(places.axes))), *np.zeros((3, 0), int))
     maps = Maps(
         question.space,
         question.a,
@@ -282,7 +316,11 @@ class Model:
 
         `a` holds this task's inputs, if the model was fitted with any. The field is at the training fields' places, on
         the grid `coords`, or at `points`; and at each of the sensors' times, or at `times`, which may lie ahead.
-        `a` and `points` may be the paths of files.
+        If `points` is a table with a column of times, each place is predicted at its own time. `a` and `points` may be
+        the paths of files.
+
+        A model of one survey uses that survey's readings, unless it is given other `sensors`. A model of tracks or of a
+        dated survey gives one map, at the time of the latest reading, unless `times` or `points` name others.
         `history` says which other times' readings count: `"both"`, `"past"` or `"none"`. A reading far from what the
         others imply is an event: with `outliers="auto"` the field follows it, and the intervals widen nearby.
         `"drop"` leaves it out, and `"keep"` treats it as any other. `device` is where the work is done: `"cpu"`,
@@ -328,6 +366,11 @@ class Model:
         fitted = self._fitted
         tasks, rank = fitted.tasks(fields).in_order()
         check_inputs_of(fields, fitted)
+        if fields._stamps is not None:
+            raise ValueError(
+                "These readings each have their own time, so they hold no whole field to place sensors on. "
+                "Score the model with its `report`, or with nop.cross_validate."
+            )
         if positions is not None:
             x = [
                 tasks.grid.lifted(fitted.frame.unit(each), v)
@@ -408,7 +451,7 @@ class Model:
             reads = self.variables[self._fitted.reads[0]]
         if reads is None and len(self.variables) > 1:
             raise ValueError(f"Say which of {self.name} the new sensors read, with reads=.")
-        if isinstance(existing, Sensors):
+        if isinstance(existing, Sensors) or (existing is None and self._fitted.survey is not None):
             sensors = _matched(self._fitted, existing)
         else:
             x = self._positions([] if existing is None else existing, "existing")

@@ -25,8 +25,7 @@ from ..data.fields import counted
 from ..data.positions import named_columns
 from ..interface.estimates import Estimates, Question
 from ..interface.method import CPU, posterior_on
-from ..space.axes import MAX_VALUES, Array, Axis, variable_index
-from ..space.places import Places
+from ..space.axes import MAX_VALUES, Array, variable_index
 from ..space.readings import Readings
 from .chunks import Arrays, lazily
 from .fitted import Fitted
@@ -114,11 +113,16 @@ class Outcome:
     def targets(self, query: Query, task: Tensor, cell: Tensor, variable: Tensor | int) -> Readings:
         "Some of a query's places, each in its own task. The tasks are in order."
         x = query.x[cell]
+        if query.slots is not None:
+            task = query.slots[cell]
         own = None
         if query.inputs is not None:
             own = query.inputs[task if len(query.inputs) > 1 else 0, cell]
         time = torch.nan if self.question.times is None else self.question.times[task]
-        return Readings.of(x, task=task, variable=variable, time=time, inputs=self.maps.at(self.fitted, x, task, own))
+        if query.steps is not None:
+            time = query.steps[cell]
+        inputs = self.maps.at(self.fitted, x, task, own)
+        return Readings.of(x, task=0 if self.fitted.is_table else task, variable=variable, time=time, inputs=inputs)
 
     def answers(self, query: Query, which: Sequence[int], wanted: Array, variables: Sequence[int], ask: Any) -> Any:
         "`wanted` is `(variables, times, n)`. Each of the tensors that `ask` gives for them is put in that shape."
@@ -126,7 +130,13 @@ class Outcome:
         by_task = np.zeros((len(tasks), len(wanted), len(query.x)), bool)
         by_task[back] = wanted.swapaxes(0, 1)
         row, v, cell = map(torch.from_numpy, by_task.nonzero())
-        found = ask(self.targets(query, torch.from_numpy(tasks)[row], cell, torch.tensor(variables)[v]))
+        columns = [torch.from_numpy(tasks)[row], cell, torch.tensor(variables)[v]]
+        if query.slots is None:
+            found = ask(self.targets(query, *columns))
+        else:
+            order = query.slots[cell].argsort(stable=True)
+            in_order = ask(self.targets(query, *(column[order] for column in columns)))
+            found = [None if values is None else values[..., order.argsort()] for values in in_order]
 
         def shaped(values: Tensor) -> Array:
             return np.moveaxis(_scattered(values.numpy(), by_task), -3, -2)[..., back, :]
@@ -134,6 +144,8 @@ class Outcome:
         return [None if values is None else shaped(values) for values in found]
 
     def at(self, points: Any, what: str) -> Query:
+        if self.query.places.times is not None:
+            raise ValueError("This prediction's places each have their own time. For others, predict with `points`.")
         places, inputs = at_points(self.fitted, points, what)
         return query_at(self.fitted, places, inputs, self.maps, None, 0.999)
 
@@ -185,9 +197,7 @@ class Prediction:
 
     def _part(self, times: slice, cells: Array) -> "Prediction":
         "At some of the times and some of the places, as a list of those."
-        whole = self._outcome.query
-        inputs = None if whole.inputs is None else whole.inputs[:, cells]
-        query = Query(Places((Axis("cell", cells),)), whole.x[cells], whole.hidden[:, cells], (), inputs)
+        query = self._outcome.query.take(cells)
         known = [values[self._rows][times][:, cells] for values in self._outcome.known]
         which = self._which[times]
         return Prediction(replace(self._outcome, query=query, known=known), which, np.array(which), variable=self._v)
@@ -367,7 +377,7 @@ class Prediction:
         asked = query or self._outcome.query
         places = asked.places
         dims = [places.dims[i] for i in asked.turn] or list(places.dims)
-        coords: dict[str, Any] = {}
+        coords: dict[str, Any] = {} if places.times is None else {"time": (places.dims, places.times)}
         if self.times is not None:  # the grid itself may have an axis of that name
             taken = {*dims, *(axis.name for axis in places.axes)}
             dims.insert(0, next(dim for dim in (self._outcome.time_dim, "task", "task_") if dim not in taken))
@@ -414,7 +424,7 @@ class Prediction:
 
         read = self._outcome.read[self._v]
         places = self._outcome.query.places
-        now = read.slots == self._which[0]
+        now = (read.slots == self._which[0]) | self._outcome.fitted.is_table
         first = self if self.times is None else self[0]
         unit = np.stack([axis.unit(column) for axis, column in zip(places.axes, read.x[now].T, strict=True)], -1)
         return draw(first.to_xarray().transpose(*places.dims), places, unit, read.u[now], read.events[now])

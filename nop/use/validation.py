@@ -69,7 +69,8 @@ def _fold(fields: Fields, labels: Array, options: dict[str, Any], job: tuple[Any
     tables = []
     for u, asked, guess in zip(values, wanted, guesses, strict=True):
         task, cell = asked.nonzero()
-        tables.append(held_out_rows(fields.axes, positions[cell], times[task], u[asked].astype(np.float64), guess))
+        when = times[task] if fields._stamps is None else pd.Index(fields._stamps[cell], name="time")
+        tables.append(held_out_rows(fields.axes, positions[cell], when, u[asked].astype(np.float64), guess))
     return pd.concat(tables).assign(model=model, fold=fold)
 
 # %% ../../nbs/use/17_validation.ipynb #d5c89f82

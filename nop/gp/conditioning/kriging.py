@@ -22,14 +22,15 @@ from ...space.axes import Array
 
 # %% ../../../nbs/gp/conditioning/05_kriging.ipynb #7d008978
 def _coinciding(p: Sites, i: Tensor, q: Sites, k: Tensor) -> tuple[Tensor, ...]:
-    "The indices of the pairs of a reading and a target of one task, at the same site."
+    "The indices of the pairs of a reading and a target of one task, at the same site and time."
     read = p.spot[p.index[i]]
     asked = q.spot[q.index[k]]
     *batch, target = torch.isin(asked, read).nonzero().T
     rows = i[*batch, :]
     same_site = (read[*batch, :] == asked[*batch, target, None]) & (rows >= 0)
     same_task = p.readings.task[rows] == q.readings.task[k[*batch, target], None]
-    pair, reading = (same_site & same_task).nonzero().T
+    same_time = p.time[rows] == q.time[k[*batch, target], None]
+    pair, reading = (same_site & same_task & same_time).nonzero().T
     return *(index[pair] for index in batch), reading, target[pair]
 
 # %% ../../../nbs/gp/conditioning/05_kriging.ipynb #e7c7f281
@@ -44,7 +45,7 @@ def metric_of(sites: Sites, rows: Tensor) -> Metric:
     variable = sites.readings.variable[rows]
     present = sites.index[rows[variable == variable.min()]].bincount().nonzero()[:, 0]
     some = present[sites.spot[present].topk(min(len(present), MOST_PLACED)).indices]  # the keys are as good as lots
-    times = sites.time[rows].unique_consecutive()
+    times = sites.time[rows].unique()
     p = sites.distinct.take(some)._replace(time=times[:1].expand(len(some)))
     return Metric.of(sites.prior.covariance, p, sites.prior.space.base.columns, times.cpu().numpy())
 

@@ -103,7 +103,8 @@ class Given:
 def _layers(posterior: Posterior, targets: Readings) -> Iterator[Layer]:
     "Task by task. The targets of one table are one layer, with time as a further axis."
     z = posterior.prior.space.base.embed(targets.place)
-    if posterior.is_one_table and posterior.readings.size:
+    is_one_table = posterior.is_one_table or not targets.task.any()
+    if is_one_table and posterior.readings.size and len(targets.time.nan_to_num().unique()) > 1:
         z = torch.from_numpy(metric_of(posterior.sites, posterior.rows(0))(z, targets.time.nan_to_num()))
     period = torch.zeros_like(targets.task) if posterior.is_one_table else targets.task
     for rows in period.argsort(stable=True).split(period.unique(return_counts=True)[1].tolist()):

@@ -130,7 +130,7 @@ def between(p: Sites, q: Sites) -> Lookup:
     "The quickest way to their covariance. Where `p` is `q`, the two sets of rows must be the same too."
     pairs = len(p.variance) * len(q.variance)
     repeats = len(p.index) * len(q.index) / max(1, pairs)
-    tasks = len(q.readings.task.unique_consecutive())
+    tasks = max(len(column.unique_consecutive()) for column in (q.readings.task, q.time))
     is_worth_it = pairs <= MOST_PAIRS and repeats > 2 * tasks
     if is_worth_it and not (p.time.frac().any() or q.time.frac().any()):
         return _by_lag(p, q)

@@ -25,7 +25,7 @@ from .maps import time_label
 
 # %% ../../../nbs/use/request/03_timeline.ipynb #16a181ec
 def _steps(fitted: Fitted, groups: Sequence[Array]) -> Array | None:
-    if (clock := fitted.frame.clock) is None or not fitted.method.timed:
+    if (clock := fitted.frame.clock) is None or not (fitted.method.timed or fitted.is_table):
         return None
     for time in (time for times in groups for time in times[clock.lacks(times)]):
         raise ValueError(f"The model's calendar has no day {time}. Correct it, or leave its rows out.")
@@ -86,6 +86,9 @@ def timeline(fitted: Fitted, sensors: Sequence[Sensors], times: Any) -> Timeline
         return Timeline(None, None, [np.zeros(len(part), int) for part in sensors], [0], None)
     own = stamps[0] if len(stamps) == 1 else distinct_times(_joined(stamps))[0] if stamps else None
     wanted = own if times is None else as_times(times, "times")
+    is_one_map = fitted.is_table and times is None
+    if is_one_map and wanted is not None:
+        wanted = wanted[-1:]
     if wanted is None or not len(wanted):
         raise ValueError("`times` is empty, so there is nothing to predict.")
     if len(wanted) > MAX_TIMES:
@@ -104,6 +107,5 @@ def timeline(fitted: Fitted, sensors: Sequence[Sensors], times: Any) -> Timeline
         )
     if times is None:
         _warn_of_rounds(fitted, sensors, wanted)
-    return Timeline(
-        labels[first], None if steps is None else torch.from_numpy(steps[first]), slots, asked.tolist(), wanted
-    )
+    in_steps = None if steps is None else torch.from_numpy(steps[first])
+    return Timeline(labels[first], in_steps, slots, asked.tolist(), None if is_one_map else wanted)
