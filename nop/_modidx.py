@@ -3456,6 +3456,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                 'nop.use.bounds.StandIn.by_place': ('use/bounds.html#standin.by_place', 'nop/use/bounds.py'),
                                 'nop.use.bounds.StandIn.crps': ('use/bounds.html#standin.crps', 'nop/use/bounds.py'),
                                 'nop.use.bounds._declared': ('use/bounds.html#_declared', 'nop/use/bounds.py'),
+                                'nop.use.bounds.all_with_bounds': ('use/bounds.html#all_with_bounds', 'nop/use/bounds.py'),
                                 'nop.use.bounds.piles': ('use/bounds.html#piles', 'nop/use/bounds.py'),
                                 'nop.use.bounds.two_bounds': ('use/bounds.html#two_bounds', 'nop/use/bounds.py'),
                                 'nop.use.bounds.with_bounds': ('use/bounds.html#with_bounds', 'nop/use/bounds.py')},

@@ -145,7 +145,7 @@ def _joined(batches: Sequence[Batch]) -> Batch:
 FoldAt = Callable[[Tensor, Tensor], Fold]  # from tasks and cells to their statistics, taken from other tasks
 RUNS = (1, 3, 12)  # the lengths of a series' runs, by turns
 OF_SERIES, LARGEST = 128, 512  # readings in a set
-PAIRS = 2**19  # in all the sets of a record together
+PAIRS = 2**18  # in all the sets of a series together; tasks without times get twice as many, in larger sets
 USED_FOLDS = 4  # each costs a batch of its own
 
 
@@ -155,7 +155,7 @@ def record_batches(
     "The sets cannot be `replicated` if each task has statistics of its own."
     is_series = record.times is not None
     size = OF_SERIES if is_series else min(LARGEST, max(OF_SERIES, 2 * climatology.eofs.shape[1]))
-    sets = min(len(record.u), max(USED_FOLDS, PAIRS // size**2))
+    sets = min(len(record.u), max(USED_FOLDS, (PAIRS if is_series else 2 * PAIRS) // size**2))
     rows = torch.arange(len(record.u), device=record.u.device)
     blocks = [rows[fold_of(rows, len(rows)) == k] for k in range(FOLDS)]
     blocks = [block for block in blocks if record.known[block].any()][:: -FOLDS // USED_FOLDS]

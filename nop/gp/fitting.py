@@ -67,7 +67,7 @@ def choose_ranges(kernel: Kernel, readings: Readings, sides: Sequence[float], rn
 
 # %% ../../nbs/gp/09_fitting.ipynb #14d4c494
 ROUGH_SHARE = 4  # the rough fit takes at most a quarter of the evaluations
-SETS = 96
+SETS = 96  # or half as many, beside the batches of a record
 MOST_COUNTED = 5000  # values, against the priors: the sets of a larger table overlap, and share its quirks
 
 
@@ -96,5 +96,5 @@ def fit_kernel(
         evaluations -= search.minimise(table_batches(table, guesses, ROUGH_SETS, rng), 1 + evaluations // ROUGH_SHARE)
         learned = fitted_metric(kernel, table)
         metrics = [learned, guesses[0], learned, guesses[-1]] if len(guesses) > 1 else [learned]
-        batches += table_batches(table, metrics, min(SETS, 3 * table.size // SIZE), rng)
+        batches += table_batches(table, metrics, min(SETS // 2 if batches else SETS, 3 * table.size // SIZE), rng)
     search.minimise(batches, max(1, evaluations))

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['LEAST_SHARE', 'LEAST_COUNT', 'LEAD', 'MOST_COUNTED', 'WHOLES', 'NEARLY', 'SAMPLED', 'FEWEST_PLACES', 'RINGS',
            'FEW_VALUES', 'MOST_SPLITS', 'BELIEF', 'POWERS', 'GAPS', 'ROUNDING', 'CLEAR_GAIN', 'LEAST_VALUES', 'piles',
-           'StandIn', 'two_bounds', 'with_bounds']
+           'StandIn', 'two_bounds', 'with_bounds', 'all_with_bounds']
 
 # %% ../../nbs/use/04_bounds.ipynb #2d775632
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -112,7 +113,9 @@ def two_bounds(u: Array) -> tuple[float, float] | None:
     return (low, high) if min(counts) >= LEAST_COUNT and sum(counts) == (~np.isnan(u)).sum() else None
 
 
-def with_bounds(plain: Variable, bounds: Any, space: Space, u: Array, has_input: bool) -> Variable:
+def with_bounds(
+    plain: Variable, bounds: Any, space: Space, u: Array, has_input: bool, least_gain: float = CLEAR_GAIN
+) -> Variable:
     "`bounds` is a pair, `False` for none, or `None` to infer them. `u` is `(tasks, points)`."
     if plain.log and bounds:
         raise ValueError(f"log already keeps '{plain.name}' above zero. Give log or bounds, not both.")
@@ -139,4 +142,15 @@ def with_bounds(plain: Variable, bounds: Any, space: Space, u: Array, has_input:
         v: judge.crps(v) for v in (replace(w, gap=g * float(np.nanstd(w.warp(judge.u)))) for w in warps for g in gaps)
     }
     best = min(tried, key=tried.__getitem__)
-    return best if tried[best] < (1 - CLEAR_GAIN) * judge.crps(first) else first
+    return best if tried[best] < (1 - least_gain) * judge.crps(first) else first
+
+# %% ../../nbs/use/04_bounds.ipynb #c55d9f54
+def all_with_bounds(
+    plain: Sequence[Variable], bounds: Mapping[int, Any], space: Space, values: Sequence[Array], has_input: bool
+) -> tuple[Variable, ...]:
+    found = [with_bounds(each, bounds.get(v), space, values[v], has_input) for v, each in enumerate(plain)]
+    warped_units = {variable.units for variable in found if variable.power != 1}
+    for v, variable in enumerate(found):
+        if variable.units in warped_units and not variable.bounded:
+            found[v] = with_bounds(plain[v], bounds.get(v), space, values[v], has_input, least_gain=0)
+    return tuple(found)

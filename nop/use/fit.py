@@ -43,7 +43,7 @@ from ..neural.training import validate
 from ..neural.variants.table import addition
 from ..space.axes import Array, by_variable, variable_index
 from ..space.clock import Clock
-from .bounds import with_bounds
+from .bounds import all_with_bounds
 from .evaluation import task_labels
 from .fitted import Fitted, Range, modelled
 from .methods import SETTING_TYPES, Config, build, can_extend, config_type, default_settings, settings_for
@@ -192,7 +192,7 @@ def _key(settings: Any, *parts: DatedTasks) -> str:
         digest.update(tensor.contiguous().numpy().data if tensor.numel() else b"")
     return digest.hexdigest()
 
-# %% ../../nbs/use/14_fit.ipynb #c3ddd9cd
+# %% ../../nbs/use/14_fit.ipynb #ca6c1f51
 def _from_text(text: Any) -> Any:
     "Bounds from 'none', '0:', '0:1' or 'rain=0:,ice=0:100'."
     if not isinstance(text, str):
@@ -205,26 +205,17 @@ def _from_text(text: Any) -> Any:
         raise ValueError(f"Write bounds as 0: or 0:1, as rain=0:,ice=0:100, or as none, not as '{text}'.") from None
     return text != "none" and (low, high)
 
-
+# %% ../../nbs/use/14_fit.ipynb #9b68bf26
 def _variables(fields: Fields, log: Any, bounds: Any, reads: Sequence[int]) -> tuple[Variable, ...]:
-    names, space = (
-        fields.variables,
-        Frame(fields.axes, Scale(0, 1), {}, spherical=True, scattered=not fields._places.even).space.base,
-    )
-    logs, bounds = by_variable(log, names), by_variable(_from_text(bounds), names)
-    for truth in (truth for truth in logs.values() if truth is not None):
-        _check_truth("log", truth)
+    logs = by_variable(log, fields.variables)
+    for truth in logs.values():
+        if truth is not None:
+            _check_truth("log", truth)
+    plain = [Variable(part.name, part.units, bool(logs.get(v))) for v, part in enumerate(fields._each)]
+    space = Frame(fields.axes, Scale(0, 1), {}, spherical=True, scattered=not fields._places.even).space.base
+    values = [part.u.reshape(len(part), -1) for part in fields._each]
     has_input = bool(reads) or len(static_inputs(fields)) < len(fields.inputs)  # a hidden variable is as good as one
-    return tuple(
-        with_bounds(
-            Variable(part.name, part.units, bool(logs.get(v))),
-            bounds.get(v),
-            space,
-            part.u.reshape(len(part), -1),
-            has_input,
-        )
-        for v, part in enumerate(fields._each)
-    )
+    return all_with_bounds(plain, by_variable(_from_text(bounds), fields.variables), space, values, has_input)
 
 # %% ../../nbs/use/14_fit.ipynb #0d3b5f5c
 def options_of_variable(options: dict[str, Any], names: Sequence[str], v: int) -> dict[str, Any]:
