@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 _OF_NETWORK = frozenset({"width", "modes", "layers", "boundary"})
 _OF_PROCESS = {"basis", "rank", "correct", "dynamics", "network_steps", "covariates", "local_steps", "window"}
-_KNOP = Row(Knop, _OF_NETWORK | _OF_PROCESS | {"dense_limit"}, trains=True, version=4)
+_KNOP = Row(Knop, _OF_NETWORK | _OF_PROCESS | {"dense_limit"}, trains=True, version=5)
 
 KNOP_METHODS = {
     "knop": _KNOP,
