@@ -128,8 +128,8 @@ class BeyondRun(Run):
         if self.model in FAMILIES:
             row = KNOP_METHODS[self.model]
             has_network = self.model == "knop" and source_of(self.benchmark).has_input and self.benchmark != MESH
-        version = WITH_NETWORK_VERSION if has_network else row.version
-        return {k: v for k, v in asdict(self.knop_config).items() if k in row.settings} | {"version": version}
+            version = WITH_NETWORK_VERSION if has_network else row.version
+            return {k: v for k, v in asdict(self.knop_config).items() if k in row.settings} | {"version": version}
         return super().model_settings()
 
     def untrained(self, tasks: DatedTasks) -> Method:
