@@ -952,6 +952,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'nop/gp/conditioning/averages.py'),
                                               'nop.gp.conditioning.averages.Pairs.of': ( 'gp/conditioning/averages.html#pairs.of',
                                                                                          'nop/gp/conditioning/averages.py'),
+                                              'nop.gp.conditioning.averages._correlation': ( 'gp/conditioning/averages.html#_correlation',
+                                                                                             'nop/gp/conditioning/averages.py'),
                                               'nop.gp.conditioning.averages._local_pairs': ( 'gp/conditioning/averages.html#_local_pairs',
                                                                                              'nop/gp/conditioning/averages.py'),
                                               'nop.gp.conditioning.averages._sum_over': ( 'gp/conditioning/averages.html#_sum_over',

@@ -77,11 +77,16 @@ def _local_pairs(
         yield centre, Pairs.of(first, stratified((radius / distance) ** dim, generator))
 
 # %% ../../../nbs/gp/conditioning/11_averages.ipynb #799e3f70
-def _sum_over(pairs: Pairs, given: Given, targets: Readings, centre: int, v: Float[Tensor, " n"]) -> Float[Tensor, ""]:
-    "The second sum. Local kriging takes the readings around the target `centre`."
-    covariance = given.joint(targets.take(pairs.targets), targets.take([centre]))
+def _correlation(given: Given, targets: Readings, centre: Readings) -> Float[Tensor, "n n"]:
+    "With zeros on the diagonal. Local kriging takes the readings around the `centre`."
+    covariance = given.joint(targets, centre)
     scale = covariance.diag().clamp(min=1e-300).rsqrt()
-    correlation = covariance.mul_(scale).mul_(scale[:, None]).clamp_(-1, 1).fill_diagonal_(0)
+    return covariance.mul_(scale).mul_(scale[:, None]).clamp_(-1, 1).fill_diagonal_(0)
+
+
+def _sum_over(pairs: Pairs, given: Given, targets: Readings, centre: int, v: Float[Tensor, " n"]) -> Float[Tensor, ""]:
+    "The second sum."
+    correlation = _correlation(given, targets.take(pairs.targets), targets.take([centre]))
     return (pairs.first * v[pairs.targets]) @ correlation @ (pairs.second * v[pairs.targets])
 
 # %% ../../../nbs/gp/conditioning/11_averages.ipynb #ff94c811
@@ -93,6 +98,10 @@ def average_std(
     places = space.embed(targets.place)
     order = spatial_order(places)
     given = Given(posterior, int(targets.task[0]))
+    if given.is_dense and targets.size <= SAMPLED // 2:  # one small table serves all the regions
+        scaled = weights * std
+        correlation = _correlation(given, targets, targets).fill_diagonal_(1)
+        return (scaled @ correlation * scaled).sum(1).clamp(min=0).sqrt()
 
     def variance(weight: Float[Tensor, " n"]) -> Float[Tensor, ""]:
         generator = torch.Generator().manual_seed(0)  # so that an answer never changes
