@@ -908,6 +908,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                     'nop.gp.climatology._rank_with_gaps': ('gp/climatology.html#_rank_with_gaps', 'nop/gp/climatology.py'),
                                     'nop.gp.climatology._regression': ('gp/climatology.html#_regression', 'nop/gp/climatology.py'),
                                     'nop.gp.climatology._slopes': ('gp/climatology.html#_slopes', 'nop/gp/climatology.py'),
+                                    'nop.gp.climatology.filled_pairs': ('gp/climatology.html#filled_pairs', 'nop/gp/climatology.py'),
                                     'nop.gp.climatology.fold_of': ('gp/climatology.html#fold_of', 'nop/gp/climatology.py'),
                                     'nop.gp.climatology.least_squares': ('gp/climatology.html#least_squares', 'nop/gp/climatology.py'),
                                     'nop.gp.climatology.without_block': ('gp/climatology.html#without_block', 'nop/gp/climatology.py')},

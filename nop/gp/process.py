@@ -202,15 +202,17 @@ class Process(Prior):
         share = self.climatology.share.expand(len(self.seen))
         newness = (1 - share[cells]).square().masked_fill(is_elsewhere, 1)
         here = known.map(lambda column: column[cells])
-        is_kriged = newness > LEAST_NEW
+        of_anomaly = newness.maximum(self.climatology.filled.expand(len(self.seen))[cells])
+        is_kriged = of_anomaly > LEAST_NEW
         left = None
         if is_kriged.any():
             there, shares = self.stations.carried(self.kernel, known, share, readings.take(is_kriged))
             for own, carried in zip(here, there, strict=True):
-                weight = newness[is_kriged].view(-1, *[1] * (own.ndim - 1))
+                own_newness = newness if own is here.mean else of_anomaly
+                weight = own_newness[is_kriged].view(-1, *[1] * (own.ndim - 1))
                 own[is_kriged] = own[is_kriged].lerp(carried, weight)
             left = shares.new_zeros(len(newness), *shares.shape[1:])
-            left[is_kriged] = shares * newness[is_kriged, None, None]
+            left[is_kriged] = shares * torch.stack([of_anomaly, newness], 1)[is_kriged, :, None]
         return self.kernel.marginals(readings, here, left)._replace(new=newness > 0.5)
 
     def covariance(self, p: Marginals, q: Marginals) -> Tensor:
