@@ -26,7 +26,7 @@ from ..gp.covariance import Covariance
 from ..gp.eofs import MOST_RANK
 from ..gp.first_guess import fixed_inputs, guess_inputs, guess_mean, guess_timescales
 from ..gp.fitting import choose_ranges, fit_kernel
-from ..gp.harmonics import useful_harmonics
+from ..gp.harmonics import useful_harmonics, with_useful_trend
 from ..gp.kernel import RESIDUAL, Kernel
 from ..gp.prior import Prior
 from ..gp.process import Process
@@ -105,9 +105,14 @@ class KnopProcess(GaussianMethod):
         return Record(tasks.grid, tasks.u[..., 0], tasks.known, inputs, times)
 
     def absorb(self, tasks: DatedTasks) -> None:
-        "Retake the mean and the EOFs. The spreads stay: the amplitudes were fitted to them."
-        if self.climatology.seen.any():
-            self.climatology.fit(self.record(tasks), self.config.rank)
+        "Retake the trend, the mean and the EOFs. The spreads stay: the amplitudes were fitted to them."
+        if not self.climatology.seen.any():
+            return
+        record = self.record(tasks)
+        if record.times is not None and not self.network:  # a trend may show only in the latest tasks
+            cycles = self.climatology.harmonics.frequencies.tolist()
+            self.climatology.harmonics = with_useful_trend(record.times, cycles, record.u, record.known)
+        self.climatology.fit(record, self.config.rank)
 
     def refine(self, blocks: Iterable[DatedTasks]) -> None:
         if self.climatology.seen.any():

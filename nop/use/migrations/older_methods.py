@@ -19,7 +19,7 @@ from .second_pass import TwoPassKnop
 
 # %% ../../../nbs/use/migrations/04_older_methods.ipynb #2cd319d5
 ABSENT_IN_FORMAT_1 = {"seamless": False, "locality": 0.0}  # with the values that its models were trained with
-LATE_IN_FORMAT_4 = ("climatology.filled",)  # some of its files lack this
+LATE_IN_FORMAT_4 = ("climatology.filled", "climatology.harmonics.onset")  # some of its files lack these
 LATE_IN_FORMAT_3 = (*LATE_IN_FORMAT_4, "climatology.share", "calibration.forecasts")
 
 
