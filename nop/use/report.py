@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['MAX_SENSORS', 'NETWORKS', 'BLOCKS', 'BLOCK_LENGTH', 'BLOCK_TASKS', 'BLOCK_POINTS', 'READ_FOR', 'MOST_SCORED',
            'MOST_PAIRS', 'FEWEST_TASKS', 'as_budget', 'episodes_at', 'score', 'predictor_of', 'given_sensors', 'Report',
-           'with_targets', 'fixed_networks', 'forecasts', 'held_out_answers', 'report_on_tasks', 'report_on_places']
+           'with_targets', 'fixed_networks', 'forecasts', 'held_out_answers', 'report_on_tasks', 'survey_answers',
+           'report_on_places']
 
 # %% ../../nbs/use/10_report.ipynb #286d0887
 import math
@@ -26,7 +27,9 @@ from ..interface.estimates import Question
 from ..interface.tasks import DatedTasks, context_readings
 from ..knop.classical import GappyPod
 from ..knop.config import KnopConfig
+from ..knop.gaussian_method import GaussianMethod
 from ..knop.holdouts import LEADS, fixed_network, held_out_forecasts, held_out_places
+from ..knop.matching import matched_folds
 from ..neural.episodes import Context, Episode, Placement
 from ..neural.likelihood import Output
 from ..neural.scoring.evaluation import Predictor, fixed_episodes, predictor
@@ -115,8 +118,11 @@ class Report(Evaluation):
             return "No values of this variable were held out, so it has no scores."
         (low, high), pod = self["n_sensors"], self["pod_rmse"]
         rival = "" if pod is None else f"{pod:.4g} for tuned gappy POD, "
+        how = "as far from the rest as the map's places are"
+        if not self.get("matched"):
+            how = "in blocks shaped like the gaps, given all the others"
         lines = [
-            f"On {self['values']:,} values at held-out places, in blocks shaped like the gaps, given all the others:"
+            f"On {self['values']:,} values at held-out places, {how}:"
             if self.get("held_out") == "places"
             else f"On {self['tasks']} held-out tasks, with {low if low == high else f'{low} to {high}'} sensors:",
             f"  RMSE       {self['rmse']:.4g} {self['units']}".rstrip(),
@@ -260,17 +266,20 @@ def _training_mean(fitted: Fitted, tasks: DatedTasks, by_place: bool) -> Predict
         means.append(scale.normalise(plain.warp(mean.numpy())))
     return lambda episode: Output(torch.cat(means)[:, None].expand_as(episode.u)[None])
 
-# %% ../../nbs/use/10_report.ipynb #a05c7835
-def held_out_answers(fitted: Fitted, tasks: DatedTasks, seen: bool, seed: int) -> Answers:
-    "At the held-out places of every round."
-    rounds = []
-    for some, question, held in held_out_places(tasks, seen, seed):
-        targets = some.readings(held)
-        rounds.append((targets, *fitted.method.posterior(question).at(targets)))
-    readings, means, stds = zip(*rounds, strict=True)
+# %% ../../nbs/use/10_report.ipynb #f30224e1
+def _answered(fitted: Fitted, rounds: Iterable[tuple[Question, Readings]]) -> Answers:
+    "Each round has a question, and the readings that it was not given."
+    found = [(targets, *fitted.method.posterior(question).at(targets)) for question, targets in rounds]
+    readings, means, stds = zip(*found, strict=True)
     return Answers(Readings.joined(readings), torch.cat(means), torch.cat(stds))
 
+# %% ../../nbs/use/10_report.ipynb #056392ed
+def held_out_answers(fitted: Fitted, tasks: DatedTasks, seen: bool, seed: int) -> Answers:
+    "At the held-out places of every round."
+    rounds = held_out_places(tasks, seen, seed)
+    return _answered(fitted, ((question, some.readings(held)) for some, question, held in rounds))
 
+# %% ../../nbs/use/10_report.ipynb #2379dac8
 def _with_counts(fitted: Fitted, answers: Answers, times: pd.Index | None = None) -> Scored:
     "Each variable's pooled scores, with the number of its `values`."
     scores, table = pooled(fitted, answers, times)
@@ -317,14 +326,22 @@ def report_on_tasks(
     ]
     return _reports(fitted, ours, scores("the mean", _training_mean(fitted, tasks, by_place=True)).scores, more)
 
+# %% ../../nbs/use/10_report.ipynb #21b0a94c
+def survey_answers(fitted: Fitted, tasks: DatedTasks) -> Answers:
+    question = Question.of(tasks, tasks.known)._replace(outliers="auto")
+    prior, options = cast(GaussianMethod, fitted.method).prior(question)
+    folds = matched_folds(prior, tasks.readings(tasks.known), options.linked, seed=1)
+    return _answered(fitted, ((question._replace(readings=given), held) for given, held in folds))
+
 # %% ../../nbs/use/10_report.ipynb #a00ce7f4
 def report_on_places(fitted: Fitted, tasks: DatedTasks, times: pd.Index | None = None) -> Report:
     "The baseline is one mean for all places."
-    answers = held_out_answers(fitted, tasks, seen=False, seed=1)
+    is_survey = fitted.on_stations and not fitted.places.even
+    answers = survey_answers(fitted, tasks) if is_survey else held_out_answers(fitted, tasks, seen=False, seed=1)
     means = _training_mean(fitted, tasks, by_place=False)(with_targets(tasks, torch.arange(1), tasks.known)).mean
     levels = means.view(len(fitted.variables), -1)[:, 0]
     baseline = pooled(fitted, Answers(answers.targets, levels[answers.targets.variable], None)).scores
     counts = tasks.known.sum(1)
     context = {"held_out": "places", "tasks": len(tasks), "n_sensors": [int(counts.min()), int(counts.max())]}
-    more = [context | {"pod_rmse": None}] * len(baseline)
+    more = [context | {"pod_rmse": None, "matched": is_survey}] * len(baseline)
     return _reports(fitted, _with_counts(fitted, answers, times), baseline, more)
