@@ -76,7 +76,7 @@ docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
 		*.ipynb */*.ipynb */*/*.ipynb \
 		&& perl -0pi -e 's{\]\(((?:\.\./)+)nbs/}{]($$1}g; s{\A}{---\npage-layout: full\ntoc-location: left\nformat-links: false\n---\n\n}' \
 		tables/*.md tables/*/*.md \
-		&& perl -ni -e 'print unless /^ *"#\| export\\n",$$/' cli.ipynb examples.ipynb */*.ipynb */*/*.ipynb
+		&& perl -ni -e 'print unless /^ *"#\| export\\n",$$/' cli.ipynb examples.ipynb progress.ipynb */*.ipynb */*/*.ipynb
 	cd build/site && PATH="$(BIN):$$PATH" nbdev-docs
 
 # One stamp for each extra. torch goes first and pinned, since it is the version that made the records.

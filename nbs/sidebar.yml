@@ -45,6 +45,7 @@ website:
           - api.ipynb
           - cli.ipynb
           - examples.ipynb
+          - progress.ipynb
           - section: nop.space
             contents: space/*
           - section: nop.neural

@@ -251,7 +251,7 @@ def _use(command: str, args: argparse.Namespace) -> None:
         options["model"] = nop.load(options["model"])
     else:
         tune_process()
-        options["progress"] = sys.stderr.isatty()
+        options["progress"] = True
     getattr(commands, f"{command}_file")(**options)
     if command == "predict":
         print(f"Wrote {args.out}", file=sys.stderr)  # the standard output holds only the suggested sensors

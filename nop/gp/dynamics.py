@@ -113,7 +113,7 @@ def _products_by_time(
     if left.shape[1] == 1:
         return left[:, 0] @ g.mT
     # The rows of `g` are sorted into one group for each time, and zeros pad a group to one size in all the tables.
-    member = one_hot(time)
+    member = one_hot(time, left.shape[1])
     sizes = member.sum(1).amax(0)
     starts = sizes.cumsum(0) - sizes
     position = ((starts + member.cumsum(1) - 1) * member).sum(2)

@@ -21,6 +21,7 @@ from .climatology import Fold
 from .cores import side_by_side
 from .covariance import Covariance
 from .kernel import PRIOR_STDS, Hyperparameters, Kernel
+from ..progress import advance
 from ..space.axes import Array
 from ..space.readings import Readings
 
@@ -131,6 +132,7 @@ class Search:
 
     def objective(self, theta: Array, batches: Sequence[Batch]) -> tuple[float, Array]:
         "Its value and its gradient."
+        advance()
         point = torch.tensor(theta, device=self.kernel.unit.device, requires_grad=True)
         values = sum(batch.readings.value.numel() for batch in batches)
 

@@ -24,6 +24,7 @@ from ..neural.likelihood import Output
 from ..neural.network import SAMPLES, Network, Terms
 from ..neural.training import History
 from ..neural.variants.table import VARIANTS, build_network
+from ..progress import expect
 from ..space.grid import Space
 from ..space.readings import Readings
 
@@ -119,6 +120,7 @@ class NetworkMethod(Method):
         return self.answer(output), terms
 
     def fit(self, tasks: DatedTasks, val: DatedTasks, training: Training) -> History:
+        expect({f"training {self.config.model}": training.seconds(tasks)})
         return training.descend(self, tasks, val)
 
     def draws(

@@ -13,16 +13,16 @@ import numpy as np
 import torch
 from jaxtyping import Float
 from torch import Tensor
-from tqdm import tqdm
 
 from ..gp.conditioning.posterior import Posterior
 from ..gp.prior import Learned
 from ..interface.estimates import Question
 from ..interface.tasks import DatedTasks
-from .holdouts import LEADS, held_out_forecasts, held_out_places, held_out_tasks
+from .holdouts import LEADS, NETWORKS, held_out_forecasts, held_out_places, held_out_tasks
 from ..neural.episodes import Episode
 from ..neural.scoring.evaluation import Predictor, fixed_episodes
 from ..neural.scoring.metrics import half_width
+from ..progress import begin, steps
 
 # %% ../../nbs/knop/03_calibration.ipynb #2dd3287b
 def inflation(predict: Predictor, batches: Iterable[Episode]) -> float:
@@ -49,10 +49,10 @@ def _episodes(count: int, points: int) -> int:
 
 
 @torch.no_grad()
-def for_each_count(measure: Callable[[list[Episode]], Sequence[float]], val: DatedTasks, progress: bool) -> Tensor:
+def for_each_count(measure: Callable[[list[Episode]], Sequence[float]], val: DatedTasks) -> Tensor:
     "What `measure` finds on validation episodes, as one row for each of `COUNTS`."
     rows, most = [], val.known.sum(1).max() / 2
-    for count in tqdm([count for count in COUNTS if count <= most], "calibrating", unit="count", disable=not progress):
+    for count in steps([count for count in COUNTS if count <= most], "calibrating"):
         wanted = min(_episodes(count, val.u.shape[1]), 5 * len(val))  # a task may come again, with other sensors
         some = val.take(torch.arange(wanted) * len(val) // wanted)
         rows.append(measure(list(fixed_episodes(some, (count, count), seed=1))))
@@ -121,16 +121,16 @@ def calibrate(
     given: Callable[[Question], Posterior],
     val: DatedTasks,
     timed: bool,
-    progress: bool,
 ) -> None:
     "On sensors in the validation tasks, and on places that are held out of them."
     rounds = {False: held_out_tasks(val, timed)}
     if val.grid.base is not val.grid.even:
         rounds[True] = held_out_places(val, True, seed=0)
+    begin("calibrating", NETWORKS * len(COUNTS))
     calibration.knots.zero_()
     for new, each in rounds.items():
         found = [torch.zeros(3, 0)]
-        for tasks, question, held in tqdm(each, "calibrating", unit="round", disable=not progress):
+        for tasks, question, held in steps(each):
             answer = given(question).at(targets := tasks.readings(held))
             found.append(
                 torch.stack([(targets.value - answer.mean) / answer.std, answer.ratio, targets.variable])[

@@ -103,8 +103,8 @@ class Classical(GaussianMethod):
         self.tuning[:, -1] = inflation(predictor(self), batches)
         return self.tuning[0].tolist()
 
-    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int], progress: bool) -> None:
-        self.tuning = _tuning(self, val, budget, progress).to(self.climate.device)
+    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int]) -> None:
+        self.tuning = _tuning(self, val, budget).to(self.climate.device)
 
     def tuned(self, grid: Space, count: int) -> tuple[Prior, float]:
         "The prior for this many sensors, and the factor on its spread."
@@ -141,7 +141,7 @@ def _best(method: Classical, batches: Sequence[Episode], scale: Scale) -> Choice
 MOST_TUNED = 128  # sensors, or the most that a fit asks for: tuning costs their cube, and the choice changes little
 
 
-def _tuning(method: Classical, val: DatedTasks, budget: tuple[int, int], progress: bool) -> Float[Tensor, "counts 4"]:
+def _tuning(method: Classical, val: DatedTasks, budget: tuple[int, int]) -> Float[Tensor, "counts 4"]:
     choices: list[Choice] = []
 
     def tune(batches: list[Episode]) -> list[float]:
@@ -149,7 +149,7 @@ def _tuning(method: Classical, val: DatedTasks, budget: tuple[int, int], progres
             choices.append(method.best(batches, val.scale))
         return method.settle(choices[-1], batches)
 
-    return for_each_count(tune, val, progress)
+    return for_each_count(tune, val)
 
 # %% ../../nbs/knop/05_classical.ipynb #041ea678
 FIRST_RIDGE = -4  # as a power of ten, in normalised units; tuning starts there
@@ -190,12 +190,12 @@ class OrdinaryKriging(Classical, Learned):
     def chosen(self, grid: Space, choice: Choice) -> Prior:
         return matern_prior(grid, regrid(self.climate[None], self.grid, grid)[0, :, 0], choice)
 
-    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int], progress: bool) -> None:
+    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int]) -> None:
         has_other_tasks = val.u is not tasks.u
         has_new_places = isinstance(self.grid, Scattered) and not tasks.known.any(0).all()
         mean = self.climate[:, 0] if has_other_tasks and not has_new_places else None
         choice, factor = likeliest(self.grid, val.readings(val.known), mean)
         if has_other_tasks:
-            self.tuning = for_each_count(partial(self.settle, choice), val, progress).to(self.climate.device)
+            self.tuning = for_each_count(partial(self.settle, choice), val).to(self.climate.device)
         else:
             self.tuning = self.tuning.new_tensor([*choice, factor]).repeat(len(COUNTS), 1)

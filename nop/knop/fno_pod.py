@@ -106,14 +106,14 @@ class FnoPod(GaussianMethod):
         mean = self.filtered(self.outputs(tasks)[..., None], tasks.grid)
         return replace(tasks, u=tasks.u - mean)
 
-    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int], progress: bool) -> None:
+    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int]) -> None:
         "Fit the filter, and then gappy POD."
         filled = completed(tasks.u[..., 0], tasks.known, tasks.grid.variables)
         self.filter.absorb(filled * seen_places(tasks.known))
         self.filter.tune(self.outputs(val), val.u[..., 0], val.known)
         residuals = self.residuals(tasks)
         self.pod.absorb(residuals)
-        self.pod.after_training(residuals, self.residuals(val), budget, progress)
+        self.pod.after_training(residuals, self.residuals(val), budget)
 
     def prior(self, question: Question) -> tuple[Prior, Options]:
         "Return gappy POD's prior, shifted by each task's m."

@@ -25,6 +25,7 @@ from .network import Network, Terms
 from .optimisation import TrainConfig, make_optimiser
 from .scoring.evaluation import evaluate, fixed_episodes
 from .scoring.metrics import task_scores
+from ..progress import advance, begin
 
 # %% ../../nbs/neural/12_training.ipynb #953d8818
 def train_epoch(
@@ -123,11 +124,13 @@ def run_epochs(
 
     shown = "val_rmse" if criterion else "loss"
     bar = tqdm(range(len(history), epochs), name, epochs, initial=len(history), unit="epoch", disable=not progress)
+    begin(f"training {name}", epochs - len(history))
     for epoch in bar:
         row = one_epoch(epoch)
         if criterion and all(row[criterion] < earlier[criterion] for earlier in history):
             best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         history.append(row)
+        advance()
         bar.set_postfix({shown: row[shown]}, refresh=False)
         if checkpoint:
             weights = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}

@@ -36,4 +36,4 @@ def calibrated(run: Run, out: Path) -> Model:
     fitted = load(run.path(out).with_suffix(".safetensors"))._fitted
     train, val, test = (fitted.tasks(split) for split in (run.data.train, run.data.val, run.data.test))
     scale_spread(fitted, val)
-    return Model(fitted, report_on_tasks(fitted, train, val, test, progress=False))
+    return Model(fitted, report_on_tasks(fitted, train, val, test))

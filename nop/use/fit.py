@@ -41,6 +41,7 @@ from ..neural.scoring.evaluation import fixed_episodes, predictor
 from ..neural.scoring.spread import spread_factor
 from ..neural.training import validate
 from ..neural.variants.table import addition
+from ..progress import advance, begin, watching
 from ..space.axes import Array, by_variable, variable_index
 from ..space.clock import Clock
 from .bounds import with_bounds
@@ -48,7 +49,7 @@ from .evaluation import task_labels
 from .fitted import Fitted, Range, modelled
 from .methods import SETTING_TYPES, Config, build, can_extend, config_type, default_settings, settings_for
 from .model import Model
-from .report import as_budget, held_out_answers, report_on_places, report_on_tasks
+from .report import Report, as_budget, held_out_answers, report_on_places, report_on_tasks
 from .request.maps import check_grid_size
 from .variable import Variable
 
@@ -347,21 +348,29 @@ def _in_memory(fields: Fields, progress: bool) -> Fields:
     return some
 
 
-def _all_tasks(fitted: Fitted, fields: LazyFields, like: Fields, progress: bool) -> Iterator[DatedTasks]:
+def _all_tasks(fitted: Fitted, fields: LazyFields, like: Fields) -> Iterator[DatedTasks]:
     "The model is trained by now, so what it cannot use is left out with a warning."
     seen, unusable = np.zeros_like(fitted.missing.ravel()), 0
-    with tqdm(desc="reading", total=len(fields), unit="task", disable=not progress) as bar:
-        for block in blocks(fields, like):
-            for part in (part for part, variable in zip(block._each, fitted.variables, strict=True) if variable.log):
-                part.u, unusable = np.where(part.u > 0, part.u, np.nan), unusable + int((part.u <= 0).sum())
-            yield (tasks := fitted.tasks(block))
-            seen |= tasks.known.any(0).numpy()
-            bar.update(len(block))
+    begin("reading all the tasks", len(fields))
+    for block in blocks(fields, like):
+        for part in (part for part, variable in zip(block._each, fitted.variables, strict=True) if variable.log):
+            unusable += int((part.u <= 0).sum())
+            part.u = np.where(part.u > 0, part.u, np.nan)
+        tasks = fitted.tasks(block)
+        yield tasks
+        seen |= tasks.known.any(0).numpy()
+        advance(len(block))
     if unusable:
         warnings.warn(f"{unusable:,} values have no logarithm, and were left out.", stacklevel=2)
     if late := int((seen & fitted.missing.ravel()).sum()):
         cause = f"{late:,} places have values only in tasks that were not trained on, so they will be NaN."
         warnings.warn(f"{cause} To predict them, give Fields its `inside`.", stacklevel=2)
+
+# %% ../../nbs/use/14_fit.ipynb #485aec9e
+def _watched(report: Callable[[], Report], progress: bool) -> Report:
+    "The report waits until it is read, so it has a bar of its own."
+    with watching(progress):
+        return report()
 
 # %% ../../nbs/use/14_fit.ipynb #8187950a
 def fit(
@@ -409,6 +418,8 @@ def fit(
     from where it was interrupted. The usual `settings` are `n_sensors` and, for a network, `epochs`, `batch_size`,
     `learning_rate`, `width` and `modes`; one that the model cannot use is an error that lists the rest.
 
+    `progress` shows one bar with the fit's stage and the time that is left, or lines of text if there is no terminal.
+
     `reads` names the variables that the sensors will measure, if not all: the others are then inferred from those.
     KNOP has two optional networks. One corrects its answer, and the other learns a series' step in time. By default
     each is tried and kept if it wins on held-out data. `correct=True` or `False`, and `dynamics="learned"` or
@@ -426,42 +437,43 @@ def fit(
     settings = {name: value for name, value in settings.items() if value is not None}
     check_settings(model, settings)
     whole, where = fields, choose_device(device)
-    fields, clock = in_order(_in_memory(whole, progress))
-    if val is not None:  # times are of use only if the validation tasks have them too
-        val, own = in_order(held(val))
-        clock = clock if clock and own and bool(own.calendar) == bool(clock.calendar) else None
-    has_few_tasks = can_extend(model) and too_few(fields, val)
-    if has_few_tasks:
-        model = FOR_FEW_TASKS.get(model, model)
-    elif len(fields) < LEAST_TASKS:
-        raise ValueError(
-            f"'{model}' needs at least 10 tasks, but the first axis of u has {len(fields)}. Fit 'knop' instead."
+    with watching(progress):
+        fields, clock = in_order(_in_memory(whole, progress))
+        if val is not None:  # times are of use only if the validation tasks have them too
+            val, own = in_order(held(val))
+            clock = clock if clock and own and bool(own.calendar) == bool(clock.calendar) else None
+        has_few_tasks = can_extend(model) and too_few(fields, val)
+        if has_few_tasks:
+            model = FOR_FEW_TASKS.get(model, model)
+        elif len(fields) < LEAST_TASKS:
+            raise ValueError(
+                f"'{model}' needs at least 10 tasks, but the first axis of u has {len(fields)}. Fit 'knop' instead."
+            )
+        by_place = val is None and (has_few_tasks or model in FOR_FEW_TASKS.values())
+        parts, read = (fields,) if by_place else split(fields, val), _read(fields, reads)
+        variables = _variables(fields, log, bounds, read)
+        for variable in (v for v in variables if v.bounded and progress):
+            tqdm.write(f"'{variable.name}' has the bounds {variable.bounds}. For none, give bounds=False.", sys.stderr)
+        settings |= _networks(model, correct, dynamics)
+
+        def trained(settings: dict[str, Any], checkpoint: str | Path | None) -> Trained:
+            untrained = _untrained(fields, parts[0], variables, clock, model, settings, int(seed), read)
+            training = Training(untrained.training, int(seed), on_epoch=on_epoch, device=where)
+            return _trained(untrained, parts, training, checkpoint)
+
+        found = trained(settings, checkpoint)
+        has_network = found.fitted.method.extends and not found.fitted.method.takes_covariates
+        if has_network and "covariates" not in settings and _bare_points(fields):
+            found = _better(found, trained(settings | {"covariates": True}, None))
+        (fitted, tasks, choosing, test), method = found, found.fitted.method
+        unseen = replace(fitted, method=copy.deepcopy(method))  # the report's model must never see its tasks
+        report = (
+            partial(report_on_places, unseen, test, task_labels(parts[-1]))
+            if by_place
+            else partial(report_on_tasks, unseen, tasks, choosing, test, task_labels(parts[-1]))
         )
-    by_place = val is None and (has_few_tasks or model in FOR_FEW_TASKS.values())
-    parts, read = (fields,) if by_place else split(fields, val), _read(fields, reads)
-    variables = _variables(fields, log, bounds, read)
-    for variable in (v for v in variables if v.bounded and progress):
-        tqdm.write(f"'{variable.name}' has the bounds {variable.bounds}. For none, give bounds=False.", sys.stderr)
-    settings |= _networks(model, correct, dynamics)
-
-    def trained(settings: dict[str, Any], checkpoint: str | Path | None) -> Trained:
-        untrained = _untrained(fields, parts[0], variables, clock, model, settings, int(seed), read)
-        training = Training(untrained.training, int(seed), progress, on_epoch=on_epoch, device=where)
-        return _trained(untrained, parts, training, checkpoint)
-
-    found = trained(settings, checkpoint)
-    has_network = found.fitted.method.extends and not found.fitted.method.takes_covariates
-    if has_network and "covariates" not in settings and _bare_points(fields):
-        found = _better(found, trained(settings | {"covariates": True}, None))
-    (fitted, tasks, choosing, test), method = found, found.fitted.method
-    unseen = replace(fitted, method=copy.deepcopy(method))  # the report's model must never see its tasks
-    report = (
-        partial(report_on_places, unseen, test, task_labels(parts[-1]))
-        if by_place
-        else partial(report_on_tasks, unseen, tasks, choosing, test, progress, task_labels(parts[-1]))
-    )
-    if val is None and not by_place:
-        method.absorb(fitted.tasks(fields))
-    if isinstance(whole, LazyFields):
-        method.refine(_all_tasks(fitted, whole, fields, progress))
-    return Model(fitted, report)
+        if val is None and not by_place:
+            method.absorb(fitted.tasks(fields))
+        if isinstance(whole, LazyFields):
+            method.refine(_all_tasks(fitted, whole, fields))
+    return Model(fitted, partial(_watched, report, progress))

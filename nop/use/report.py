@@ -20,7 +20,6 @@ import torch
 from jaxtyping import Bool, Float
 from scipy.special import stdtrit
 from torch import Tensor
-from tqdm import tqdm
 
 from ..gp.eofs import most_eofs
 from ..interface.estimates import Question
@@ -33,10 +32,12 @@ from ..knop.matching import matched_folds
 from ..neural.episodes import Context, Episode, Placement
 from ..neural.likelihood import Output
 from ..neural.scoring.evaluation import Predictor, fixed_episodes, predictor
+from ..progress import steps
 from ..space.readings import Readings
 from ..space.scattered import Neighbours
-from .evaluation import Answers, Evaluation, Scored, pooled, scored_by_task
+from .evaluation import Answers, Evaluation, Scored, pooled, rows_of, scored_by_task
 from .fitted import Fitted
+from .scores import scores_by
 
 # %% ../../nbs/use/10_report.ipynb #711c92a6
 MAX_SENSORS = 10_000
@@ -118,7 +119,7 @@ class Report(Evaluation):
             return "No values of this variable were held out, so it has no scores."
         (low, high), pod = self["n_sensors"], self["pod_rmse"]
         rival = "" if pod is None else f"{pod:.4g} for tuned gappy POD, "
-        how = "as far from the rest as the map's places are"
+        how = "as far from the rest as a map of the survey's box is"
         if not self.get("matched"):
             how = "in blocks shaped like the gaps, given all the others"
         lines = [
@@ -292,7 +293,7 @@ MOST_PAIRS, FEWEST_TASKS = 2**28, 16  # of a sensor and a point, in all: past th
 
 
 def report_on_tasks(
-    fitted: Fitted, tasks: DatedTasks, val: DatedTasks, test: DatedTasks, progress: bool, times: pd.Index | None = None
+    fitted: Fitted, tasks: DatedTasks, val: DatedTasks, test: DatedTasks, times: pd.Index | None = None
 ) -> Report:
     "`times` are those of the `test` tasks."
     budget, layout = fitted.training.n_sensors, fitted.training.layout
@@ -304,8 +305,7 @@ def report_on_tasks(
     batches = list(fixed_episodes(scored.thinned(most), budget, layout))
 
     def scores(name: str, predict: Predictor) -> Scored:
-        bar = tqdm(batches, f"scoring {name}", unit="batch", leave=False, disable=not progress)
-        return scored_by_task(fitted, predict, bar, when)
+        return scored_by_task(fitted, predict, steps(batches, f"scoring {name}"), when)
 
     ours = scores(fitted.method.config.model, given_sensors(fitted, scored, batches, "none"))
     rival = GappyPod(KnopConfig("pod", rank=most_eofs(*tasks.known.shape)), tasks.grid, inputs=0)
@@ -340,7 +340,8 @@ def report_on_places(fitted: Fitted, tasks: DatedTasks, times: pd.Index | None =
     answers = survey_answers(fitted, tasks) if is_survey else held_out_answers(fitted, tasks, seen=False, seed=1)
     means = _training_mean(fitted, tasks, by_place=False)(with_targets(tasks, torch.arange(1), tasks.known)).mean
     levels = means.view(len(fitted.variables), -1)[:, 0]
-    baseline = pooled(fitted, Answers(answers.targets, levels[answers.targets.variable], None)).scores
+    rows = rows_of(fitted, Answers(answers.targets, levels[answers.targets.variable], None)).reset_index(drop=True)
+    baseline = scores_by(rows, rows["variable"]).reindex(fitted.names).to_dict("records")
     counts = tasks.known.sum(1)
     context = {"held_out": "places", "tasks": len(tasks), "n_sensors": [int(counts.min()), int(counts.max())]}
     more = [context | {"pod_rmse": None, "matched": is_survey}] * len(baseline)

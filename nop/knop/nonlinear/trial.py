@@ -15,6 +15,7 @@ from torch import nn
 from ...interface.method import Training
 from ...interface.tasks import DatedTasks
 from .descent import BatchLoss, descend, generator_for
+from ...progress import begin
 
 # %% ../../../nbs/knop/nonlinear/09_trial.ipynb #269dd62f
 class Verdict(NamedTuple):
@@ -75,3 +76,4 @@ class Trial(NamedTuple):
 
     def train(self, network: nn.Module, loss: BatchLoss) -> None:
         descend(network, loss, self.name, self.steps, self.training)
+        begin(f"judging {self.name}")
