@@ -54,10 +54,10 @@ def map_targets(readings: Readings, rng: np.random.Generator) -> Readings:
     return targets._replace(place=torch.cat([moved, targets.place[:, ACROSS:]], 1))
 
 # %% ../../nbs/knop/16_matching.ipynb #7eedf1e6
-PATCHES = 48
-PATCH = 128  # readings
-MIDDLE = 32  # readings of a patch
-BACKGROUND = 2000  # readings
+PATCHES = 36
+PATCH = 64  # readings
+MIDDLE = 24  # readings of a patch
+BACKGROUND = 1000  # readings
 
 
 def patches(tree: KDTree, rng: np.random.Generator) -> tuple[Array, Array]:
