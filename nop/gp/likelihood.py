@@ -6,7 +6,7 @@
 __all__ = ['OF_EACH_INPUT', 'SHEARS', 'LEAST_GAIN', 'PATIENCE', 'FURTHEST', 'UNSOUND', 'Batch', 'negative_log_likelihood',
            'batch_loss', 'Unknowns', 'Search']
 
-# %% ../../nbs/gp/09_likelihood.ipynb #f114bed3
+# %% ../../nbs/gp/09_likelihood.ipynb #5fd5d87e
 from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ from .climatology import Fold
 from .cores import side_by_side
 from .covariance import Covariance
 from .kernel import PRIOR_STDS, Hyperparameters, Kernel
+from ..progress import advance
 from ..space.axes import Array
 from ..space.readings import Readings
 
@@ -114,7 +115,7 @@ class Unknowns:
             weights[name] = weights[name].add(self.change(name, part.view(shape)), alpha=self.prior_units[name])
         return weights
 
-# %% ../../nbs/gp/09_likelihood.ipynb #e9ff4868
+# %% ../../nbs/gp/09_likelihood.ipynb #10a5e395
 LEAST_GAIN, PATIENCE = 2e-4, 4  # in the objective, which is per value, over so many steps
 FURTHEST = 12  # standard deviations: an exact simulation's nugget lies nearly that far below the first guess
 UNSOUND = 1e3  # the objective where K cannot be factored: far above any other, and finite for the line search
@@ -133,6 +134,7 @@ class Search:
 
     def objective(self, theta: Array, batches: Sequence[Batch]) -> tuple[float, Array]:
         "Its value and its gradient."
+        advance()
         point = torch.tensor(theta, device=self.kernel.unit.device, requires_grad=True)
         values = sum(batch.readings.value.numel() for batch in batches)
 
