@@ -19,8 +19,14 @@ def _dims(shape: Sequence[int], trajectories: bool, frames: int | None, matlab: 
     "Names for axes that hold no channels. `frames` is the length of the file's vector of times, if it has one."
     if len(shape) == 2 or (len(shape) < 5 and not trajectories):
         return ["task", "x", "y", "z"][: len(shape)]
-    clues = [(shape[1] == frames, shape[-1] == frames), (shape[-1] == shape[-2], shape[1] == shape[2])]
-    time_last = next((last for second, last in clues if second != last), matlab)
+    square_if_last = shape[1] == shape[2]
+    square_if_second = shape[-1] == shape[-2]
+    if (shape[1] == frames) != (shape[-1] == frames):
+        time_last = shape[-1] == frames
+    elif square_if_last != square_if_second:
+        time_last = square_if_last
+    else:
+        time_last = matlab
     grid = ["x", "y", "z"][: len(shape) - 2]
     return ["task", *grid, "time"] if time_last else ["task", "time", *grid]
 
@@ -37,6 +43,7 @@ GUESSED = "nop_guessed_axes"  # an attribute of an array whose axes neither the 
 
 
 def _channel_axis(ndim: int, channels: str | None, trajectories: bool) -> int | None:
+    "The index of the axis that `channels` means. 'first' is after the tasks, and after time if there is any."
     if channels == "first":
         return 2 if trajectories and ndim > 3 else 1
     return ndim - 1 if channels == "last" else None
@@ -60,16 +67,18 @@ def name_output(
 
     vectors = {name: array.squeeze() for name, array in variables.items() if array.squeeze().ndim == 1}
     lengths = {name: vector.size for name, vector in vectors.items()}
-    clock = "t" if "t" in vectors else "time"
+    time_name = "t" if "t" in vectors else "time"
     if "task" not in u.dims:
         has_time = trajectories or (len(others) == 4 and channels is None)
-        dims = _dims([u.sizes[dim] for dim in others], has_time, lengths.get(clock), path.suffix.lower() == ".mat")
+        shape = [u.sizes[dim] for dim in others]
+        dims = _dims(shape, has_time, frames=lengths.get(time_name), matlab=path.suffix.lower() == ".mat")
         u = u.rename(dict(zip(others, dims, strict=True)))
-    if clock in vectors and lengths[clock] == u.sizes.get("time"):
-        u = u.assign_coords(time=load(path, vectors[clock]).values)
+    if time_name in vectors and lengths[time_name] == u.sizes.get("time"):
+        u = u.assign_coords(time=load(path, vectors[time_name]).values)
 
     grid = [dim for dim in u.dims if dim in ("x", "y", "z")]
-    for names in (names[: len(grid)] for names in _NAMES):
+    for candidates in _NAMES:
+        names = candidates[: len(grid)]
         if [lengths.get(name) for name in names] == [u.sizes[dim] for dim in grid]:
             u = u.rename(dict(zip(grid, names, strict=True)))
             return u.assign_coords({name: load(path, vectors[name]).values for name in names})
@@ -88,18 +97,26 @@ def check_guess(u: xr.DataArray) -> None:
 def _layouts(u: xr.DataArray) -> set[tuple[Hashable, ...]]:
     "The dimensions that an input may have."
     dims = [dim for dim in u.dims if u.sizes[dim] > 1]
-    without: list[Sequence[Hashable]] = [(), ["time"], ["channel"], ["time", "channel"], ["task", "time", "channel"]]
-    without += [[dim for dim in dims if dim != "task"], dims]
-    return {tuple(dim for dim in dims if dim not in dropped) for dropped in without}
+    omissions: list[Sequence[Hashable]] = [
+        [],
+        ["time"],
+        ["channel"],
+        ["time", "channel"],
+        ["task", "time", "channel"],  # one static map
+        [dim for dim in dims if dim != "task"],  # one number for each task
+        dims,  # a single number
+    ]
+    return {tuple(dim for dim in dims if dim not in omitted) for omitted in omissions}
 
 
 def _with_channels(layout: tuple[Hashable, ...], channels: str) -> tuple[Hashable, ...]:
+    "A layout with an axis of channels added, either last or before the axes in space."
     before = [dim for dim in layout if channels == "last" or dim in ("task", "time")]
     return (*before, "channel", *(dim for dim in layout if dim not in before))
 
 
 def name_input(a: xr.DataArray, u: xr.DataArray, channels: str | None = None) -> xr.DataArray:
-    "`a` with those dimensions of `u` that its shape shows. With `channels`, it may have any number of those."
+    "`a` with those dimensions of `u` that its shape shows. With `channels`, it may have any number of channels."
     a = a.squeeze()
     layouts = _layouts(u)
     fits = [layout for layout in layouts if a.shape == tuple(u.sizes[dim] for dim in layout)]

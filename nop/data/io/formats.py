@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import xarray as xr
+
 from .delimited import read_table
 from .grib import open_grib
 from .hdf5 import open_hdf5
@@ -31,6 +33,11 @@ _TABLES = (".csv", ".tsv", ".txt", ".csv.gz", ".parquet", ".pq")
 _MARKS = {b"CDF": open_netcdf, b"\x89HDF": open_netcdf, b"GRIB": open_grib}
 
 
+def _is_usable(array: xr.DataArray) -> bool:
+    "Whether an array holds numbers, or text along named axes, as the names of stations are."
+    return array.dtype.kind in "biufcV" or (array.dtype.kind in "SU" and not is_unnamed(array))
+
+
 @contextmanager
 def open_variables(path: Path) -> Iterator[Variables | Table]:
     "The table in a file, or its arrays, which can be loaded until the block ends."
@@ -39,7 +46,7 @@ def open_variables(path: Path) -> Iterator[Variables | Table]:
         return
     opener = _FORMATS.get(path.suffix.lower())
     if not path.is_dir():
-        path.open("rb").close()  # a file that is absent or locked is not a damaged one
+        path.open("rb").close()  # a file that is absent or locked raises its own error here, and is not called damaged
         opener = opener or next((_MARKS[mark] for mark in _MARKS if starts_with(path, mark)), None)
     elif opener is not open_zarr:
         raise ValueError(f"{path} is a folder. Name the files in it, as in {path / '*.nc'}, or a .zarr store.")
@@ -53,11 +60,7 @@ def open_variables(path: Path) -> Iterator[Variables | Table]:
         if isinstance(variables, Table):
             yield variables
             return
-        usable = {
-            name: v.rename(name)
-            for name, v in variables.items()
-            if v.dtype.kind in "biufcV" + "SU" * (not is_unnamed(v))
-        }
+        usable = {name: array.rename(name) for name, array in variables.items() if _is_usable(array)}
         if not usable:
             raise ValueError(
                 f"{path.name} is damaged, or holds no arrays of real numbers. Save each field as one array."

@@ -25,6 +25,10 @@ def open_grib(path: Path, stack: ExitStack) -> Variables:
     variables = {str(name): coord for array in arrays for name, coord in array.coords.items()}
     count = Counter(array.name for array in arrays)
     for array in arrays:
-        name = array.name if count[array.name] == 1 else f"{array.name}_{array.attrs['GRIB_typeOfLevel']}"
-        variables[f"{name}_{array.attrs['GRIB_stepType']}" if name in variables else name] = array
+        name = array.name
+        if count[name] > 1:
+            name = f"{name}_{array.attrs['GRIB_typeOfLevel']}"
+        if name in variables:  # one level may have both an instant's value and a mean
+            name = f"{name}_{array.attrs['GRIB_stepType']}"
+        variables[name] = array
     return variables

@@ -26,74 +26,102 @@ from ...space.axes import Array
 FACES = "mesh_faces"
 
 
-def _centres(corners: Array, faces: Array, longitude: bool = False) -> Array:
-    values = np.where(faces >= 0, corners[faces], np.nan)
-    return np.nanmean(values[:, :1] + (values - values[:, :1] + 180) % 360 - 180 if longitude else values, 1)
+def _centres(nodes: Array, cells: Array, longitude: bool = False) -> Array:
+    "One coordinate of each cell's centre, from that coordinate of the nodes."
+    corners = np.where(cells >= 0, nodes[cells], np.nan)
+    if longitude:  # a cell may cross the date line, so its corners are brought within 180° of the first
+        first = corners[:, :1]
+        corners = first + (corners - first + 180) % 360 - 180
+    return np.nanmean(corners, 1)
 
-# %% ../../../nbs/data/io/15_meshes.ipynb #c598c1a9
+# %% ../../../nbs/data/io/15_meshes.ipynb #b03d0638
 def _connectivity(dataset: xr.Dataset, topology: Any, location: str) -> tuple[Any, Array] | None:
-    "The dimension of the faces or edges, and their nodes, padded with -1."
-    if (name := topology.get(f"{location}_node_connectivity")) not in dataset:
+    "For the `location` 'face' or 'edge': its dimension, and the nodes of each, counted from 0 and padded with -1."
+    name = topology.get(f"{location}_node_connectivity")
+    if name not in dataset:
         return None
-    nodes = dataset[name].transpose(topology.get(f"{location}_dimension", dataset[name].dims[0]), ...)
-    return nodes.dims[0], np.nan_to_num(nodes.values - nodes.attrs.get("start_index", 0), nan=-1).astype(int).clip(-1)
+    dim = topology.get(f"{location}_dimension", dataset[name].dims[0])
+    stored = dataset[name].transpose(dim, ...)
+    from_zero = stored.values - stored.attrs.get("start_index", 0)
+    return dim, np.nan_to_num(from_zero, nan=-1).astype(int).clip(-1)
 
+# %% ../../../nbs/data/io/15_meshes.ipynb #a5b00f95
+def _positions(dataset: xr.Dataset, topology: Any, location: str, nodes: Sequence[xr.DataArray]) -> list[xr.DataArray]:
+    "The coordinates of the nodes, edges or faces. If the file has none, they are the centres of their `nodes`."
+    given = [dataset[name] for name in topology.get(f"{location}_coordinates", "").split() if name in dataset]
+    if given:
+        return given
+    connectivity = _connectivity(dataset, topology, location)
+    if connectivity is None:
+        return []
+    dim, cells = connectivity
+    positions = []
+    for coord in nodes:
+        centres = _centres(coord.values, cells, longitude="longitude" in roles(coord))
+        positions.append(xr.DataArray(centres, dims=[dim], name=f"{coord.name}_{location}", attrs=coord.attrs))
+    return positions
 
+# %% ../../../nbs/data/io/15_meshes.ipynb #cb790b9e
 def with_ugrid(dataset: xr.Dataset) -> xr.Dataset:
     "The dataset with its meshes' positions as coordinates, and without their connectivity."
-    for mesh, topology in [(k, v.attrs) for k, v in dataset.items() if v.attrs.get("cf_role") == "mesh_topology"]:
+    meshes = {name: v.attrs for name, v in dataset.items() if v.attrs.get("cf_role") == "mesh_topology"}
+    for mesh, topology in meshes.items():
         nodes = [dataset[name] for name in topology["node_coordinates"].split()]
         for location in ("node", "edge", "face"):
-            given = [dataset[name] for name in topology.get(f"{location}_coordinates", "").split() if name in dataset]
-            if not given and (cells := _connectivity(dataset, topology, location)):
-                centres = [_centres(c.values, cells[1], "longitude" in roles(c)) for c in nodes]
-                given = [
-                    xr.DataArray(x, dims=[cells[0]], name=f"{c.name}_{location}", attrs=c.attrs)
-                    for c, x in zip(nodes, centres, strict=True)
-                ]
-            dataset = dataset.assign_coords(
-                {c.name: c.assign_attrs(axis=a).variable for c, a in zip(given, "XY", strict=False)}
-            )
-        if cells := _connectivity(dataset, topology, "face"):
-            for name in [name for name, v in dataset.items() if nodes[0].dims[0] in v.dims]:
-                dataset[name].attrs[FACES] = (nodes[0].size, cells[1])
+            positions = zip(_positions(dataset, topology, location, nodes), "XY", strict=False)
+            coords = {coord.name: coord.assign_attrs(axis=axis).variable for coord, axis in positions}
+            dataset = dataset.assign_coords(coords)
+        connectivity = _connectivity(dataset, topology, "face")
+        if connectivity is not None:
+            _, faces = connectivity
+            at_nodes = [name for name, variable in dataset.items() if nodes[0].dims[0] in variable.dims]
+            for name in at_nodes:
+                dataset[name].attrs[FACES] = (nodes[0].size, faces)
         links = [name for key, name in topology.items() if key.endswith("_connectivity")]
         dataset = dataset.drop_vars([mesh, *links], errors="ignore")
     return dataset
 
-# %% ../../../nbs/data/io/15_meshes.ipynb #7947971c
+# %% ../../../nbs/data/io/15_meshes.ipynb #0fbdac27
+# These kinds of cell list their corners first, and then the middles of their sides. This is the order round the edge.
 _RINGS = {"triangle6": [0, 3, 1, 4, 2, 5], "quad8": [0, 4, 1, 5, 2, 6, 3, 7], "quad9": [0, 4, 1, 5, 2, 6, 3, 7]}
 
 
 def _padded(blocks: Sequence[Any]) -> Array:
-    "The cells of several kinds as one array, each with its nodes in order round it."
+    "meshio's blocks of cells, one for each kind, as one array. A row has a cell's nodes in order round its edge."
     rings = [block.data[:, _RINGS.get(block.type, slice(None))].astype(int) for block in blocks]
     width = max(ring.shape[1] for ring in rings)
     return np.concatenate([np.pad(ring, [(0, 0), (0, width - ring.shape[1])], constant_values=-1) for ring in rings])
 
-
-def _mesh_variables(mesh: Any) -> Variables:
-    top = max((block.dim for block in mesh.cells), default=0)
-    kept = [i for i, block in enumerate(mesh.cells) if block.dim == top]
-    cells = _padded([mesh.cells[i] for i in kept]) if kept else np.zeros((0, 1), int)
-    nodes = {name: x for name, x in zip("xyz", mesh.points.T, strict=False) if np.ptp(x) > 0}
-    nodes = {name: (x, {"axis": axis}) for (name, x), axis in zip(nodes.items(), "XYZ", strict=False)}
-    cell_data = {name: np.concatenate([parts[i] for i in kept]) for name, parts in mesh.cell_data.items()}
+# %% ../../../nbs/data/io/15_meshes.ipynb #2e609068
+def _components(data: dict[str, Any], dim: str, positions: dict[str, Array], attrs: dict[str, Any]) -> Variables:
+    "A variable for each component of each array in `data`, which lie along `dim` at these `positions`."
+    coords = {name: (dim, x, {"axis": axis}) for (name, x), axis in zip(positions.items(), "XYZ", strict=False)}
     variables = {}
-    for dim, data in [("cell", cell_data), ("node", mesh.point_data)]:
-        coords = {k: (dim, x if dim == "node" else _centres(x, cells), attrs) for k, (x, attrs) in nodes.items()}
-        attrs = {FACES: (len(mesh.points), cells)} if dim == "node" and top == len(nodes) == 2 else {}
-        for name, values in data.items():
-            columns = np.reshape(values, (len(values), -1)).T
-            for i, column in enumerate(columns if ":" not in name else ()):  # as in gmsh:physical, a format's own tags
-                variables[name if len(columns) == 1 else f"{name}_{i}"] = xr.DataArray(
-                    column, coords, [dim], attrs=attrs
-                )
+    for name, values in data.items():
+        columns = np.reshape(values, (len(values), -1)).T
+        if ":" in name:  # a format's own tags, such as gmsh:physical
+            continue
+        for i, column in enumerate(columns):
+            own_name = name if len(columns) == 1 else f"{name}_{i}"
+            variables[own_name] = xr.DataArray(column, coords, [dim], attrs=attrs)
     return variables
+
+# %% ../../../nbs/data/io/15_meshes.ipynb #44501f65
+def _mesh_variables(mesh: Any) -> Variables:
+    "The variables at the cells and at the nodes of one of meshio's meshes."
+    cell_dimension = max((block.dim for block in mesh.cells), default=0)
+    kept = [i for i, block in enumerate(mesh.cells) if block.dim == cell_dimension]
+    cells = _padded([mesh.cells[i] for i in kept]) if kept else np.zeros((0, 1), int)
+    cell_data = {name: np.concatenate([blocks[i] for i in kept]) for name, blocks in mesh.cell_data.items()}
+    nodes = {name: x for name, x in zip("xyz", mesh.points.T, strict=False) if np.ptp(x) > 0}
+    centres = {name: _centres(x, cells) for name, x in nodes.items()}
+    is_plane = cell_dimension == 2 and len(nodes) == 2
+    node_attrs = {FACES: (len(mesh.points), cells)} if is_plane else {}
+    return _components(cell_data, "cell", centres, {}) | _components(mesh.point_data, "node", nodes, node_attrs)
 
 # %% ../../../nbs/data/io/15_meshes.ipynb #a0dd47c0
 def _count_steps(path: Path) -> int:
-    "In the formats of which meshio reads only one."
+    "The number of time steps in a file of Exodus, Gmsh or Tecplot. Any other file counts as one step."
     suffix = path.suffix.lower()
     if suffix in (".exo", ".e"):
         with import_module("netCDF4").Dataset(path) as file:
@@ -108,7 +136,8 @@ def _count_steps(path: Path) -> int:
 
 def open_mesh(path: Path, stack: ExitStack) -> Variables:
     meshio = import_module("meshio")
-    if (count := _count_steps(path)) > 1:
+    count = _count_steps(path)
+    if count > 1:
         raise Refusal(
             f"{path.name} holds {count} time steps or zones, and only one could be read. "
             "Save the series as XDMF, or as one file for each step."

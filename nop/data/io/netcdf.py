@@ -23,22 +23,38 @@ from .table import Table
 from .waiting import Refusal, Variables, starts_with
 from ..times import counts_time
 
-# %% ../../../nbs/data/io/03_netcdf.ipynb #36be0db8
+# %% ../../../nbs/data/io/03_netcdf.ipynb #ba4e4b12
+def _is_coordinate(variable: xr.DataArray) -> bool:
+    "Whether a variable says where or when the values of others lie."
+    in_degrees = bool(roles(variable) & {"latitude", "longitude"})
+    return variable.name in variable.dims or is_mapping(variable) or in_degrees or counts_time(variable.attrs)
+
+
+def _with_borrowed_coords(path: str, groups: dict[str, xr.Dataset]) -> xr.Dataset:
+    "The group at `path`, with those coordinates of the other groups that fit its dimensions."
+    group = groups[path]
+    nearest_first = sorted(groups, key=lambda other: (not path.startswith(other), -len(other)))
+    for other in nearest_first:
+        for name in groups[other].variables:
+            if name in group or not group.data_vars:
+                continue
+            variable = groups[other][name]
+            if _is_coordinate(variable) and variable.sizes.items() <= group.sizes.items():
+                group = group.assign_coords({name: variable.variable})
+    return group
+
+# %% ../../../nbs/data/io/03_netcdf.ipynb #dae2429c
 def cf_variables(groups: dict[str, xr.Dataset], file: str) -> Variables | Table:
-    "From the groups of a file, which are not yet decoded, by their paths."
+    "The variables of all groups by their paths, or the first table among them. `groups` are not yet decoded."
     variables: Variables = {}
-    for path, raw in groups.items():
-        for other in sorted(groups, key=lambda other: (not path.startswith(other), -len(other))):
-            for name, v in ((name, groups[other][name]) for name in groups[other].variables if name not in raw):
-                places = name in v.dims or is_mapping(v) or roles(v) & {"latitude", "longitude"} or counts_time(v.attrs)
-                if places and raw.data_vars and v.sizes.items() <= raw.sizes.items():
-                    raw = raw.assign_coords({name: v.variable})
+    for path, group in groups.items():
+        raw = _with_borrowed_coords(path, groups)
         with warnings.catch_warnings(action="ignore", category=xr.SerializationWarning):
             found = interpreted(xr.decode_cf(raw, decode_times=False, decode_timedelta=False), file)
         if isinstance(found, Table):
             return found
-        own = [name for name in found if name in groups[path].variables or name not in raw.variables]
-        variables |= {f"{path}/{name}".lstrip("/"): found[name] for name in own}
+        borrowed = set(raw.variables) - set(group.variables)
+        variables |= {f"{path}/{name}".lstrip("/"): array for name, array in found.items() if name not in borrowed}
     return variables
 
 # %% ../../../nbs/data/io/03_netcdf.ipynb #42f9fa71
@@ -47,21 +63,29 @@ _UNDECODED |= {"decode_times": False, "decode_timedelta": False, "decode_coords"
 
 
 def _cdf5_bytes(raw: xr.Dataset) -> int:
-    def padded(value: Any) -> int:
-        return 8 + 4 * math.ceil((len(value.encode()) if isinstance(value, str) else np.asarray(value).nbytes) / 4)
+    "The least size of a CDF-5 file with these contents. A count or an offset takes 8 bytes, and a tag or a type 4."
 
-    def listed(attrs: Any) -> int:
-        return 12 + sum(padded(name) + 4 + padded(value) for name, value in attrs.items())
+    def entry(value: Any) -> int:
+        "A name or an attribute's value: its count, and its bytes padded to a multiple of four."
+        size = len(value.encode()) if isinstance(value, str) else np.asarray(value).nbytes
+        return 8 + 4 * math.ceil(size / 4)
 
-    own = [padded(name) + 28 + 8 * v.ndim + listed(v.attrs) + v.nbytes for name, v in raw.variables.items()]
-    return 36 + sum(padded(dim) + 8 for dim in raw.dims) + listed(raw.attrs) + sum(own)
+    def attributes(attrs: Any) -> int:
+        "A tag and a count, and then each attribute's name, type and value."
+        return 12 + sum(entry(name) + 4 + entry(value) for name, value in attrs.items())
+
+    fixed = 36  # the format's mark, the count of records, and a tag and a count for the dimensions and the variables
+    dimensions = sum(entry(dim) + 8 for dim in raw.dims)
+    # Beside its name, dimensions, attributes and values, a variable has 28 bytes: its rank, type, size and offset.
+    variables = sum(entry(name) + 28 + 8 * v.ndim + attributes(v.attrs) + v.nbytes for name, v in raw.variables.items())
+    return fixed + dimensions + attributes(raw.attrs) + variables
 
 
 def open_netcdf(path: Path, stack: ExitStack) -> Variables | Table:
     if starts_with(path, b"CDF\x01", b"CDF\x02"):
         groups = {"/": xr.open_dataset(path, engine="scipy", **_UNDECODED)}
     else:
-        import_module("netCDF4")
+        import_module("netCDF4")  # if it is not installed, this error names it, and xarray's would not
         groups = xr.open_groups(path, engine="netcdf4", **_UNDECODED)
     groups = {name: stack.enter_context(group) for name, group in groups.items()}
     if starts_with(path, b"CDF\x05") and path.stat().st_size < _cdf5_bytes(groups["/"]):

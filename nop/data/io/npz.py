@@ -18,10 +18,13 @@ from .waiting import Variables, read_whole
 def open_npz(path: Path, stack: ExitStack) -> Variables:
     archive = stack.enter_context(np.lib.npyio.NpzFile(stack.enter_context(path.open("rb")), allow_pickle=False))
     assert archive.zip is not None
-    variables, load, npy = {}, cache(archive.__getitem__), np.lib.format
+    load = cache(archive.__getitem__)
+    variables = {}
     for name in archive.files:
-        with archive.zip.open(f"{name}.npy") as file:
-            header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-            shape, _, dtype = header(file)
+        with archive.zip.open(f"{name}.npy") as file:  # only the header is read, for the shape and the type
+            if np.lib.format.read_magic(file) == (1, 0):
+                shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+            else:
+                shape, _, dtype = np.lib.format.read_array_header_2_0(file)
         variables[name] = read_whole(name, shape, dtype, load)
     return variables

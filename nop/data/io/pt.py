@@ -22,20 +22,23 @@ def open_pt(path: Path, stack: ExitStack) -> Variables:
 
     if torch.__version__ < "2.6":  # compared as versions, not as text
         raise Refusal("Before torch 2.6, a .pt file can run code even with weights_only. Upgrade torch to read one.")
-    mapped = zipfile.is_zipfile(path)
-    if not mapped and not starts_with(path, b"PK"):
+    is_zip = zipfile.is_zipfile(path)  # torch's present format, from which a part can be read
+    if not is_zip and not starts_with(path, b"PK"):  # a truncated zip file still starts with PK
         check_size(path.name, path.stat().st_size // 4, "This old format is read whole: save it again with torch.save.")
     try:
-        content = torch.load(path, map_location="cpu", weights_only=True, mmap=mapped)
+        content = torch.load(path, map_location="cpu", weights_only=True, mmap=is_zip)
     except pickle.UnpicklingError:
         raise Refusal(
             f"{path.name} is damaged, or holds objects that could run code. Save a dict of plain tensors instead."
         ) from None
 
-    def read(name: str, block: Any) -> Array:
-        part = tensors[name][block].detach()
-        return (part.float() if part.dtype == torch.bfloat16 else part).numpy().copy()
-
     items = content.items() if isinstance(content, dict) else [("u", content)]
     tensors = {str(name): value for name, value in items if isinstance(value, torch.Tensor)}
+
+    def read(name: str, block: Any) -> Array:
+        part = tensors[name][block].detach()
+        if part.dtype == torch.bfloat16:  # numpy has no such type
+            part = part.float()
+        return part.numpy().copy()
+
     return {name: waiting(value.shape, float, partial(read, name)) for name, value in tensors.items()}

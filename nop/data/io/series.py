@@ -28,11 +28,14 @@ Parts = dict[Path, xr.DataArray]
 
 
 def expand(paths: Paths) -> list[Path]:
-    "Each file once."
+    "The files that some names or patterns stand for, each only once."
+    if isinstance(paths, str | Path):
+        paths = [paths]
     found = []
-    for path in [Path(p).expanduser() for p in ([paths] if isinstance(paths, str | Path) else paths)]:
-        literal = path.exists() or glob.escape(str(path)) == str(path)
-        matches = [str(path)] if literal else glob.glob(str(path), recursive=True)  # noqa: PTH207
+    for given in paths:
+        path = Path(given).expanduser()
+        is_literal = path.exists() or glob.escape(str(path)) == str(path)
+        matches = [str(path)] if is_literal else glob.glob(str(path), recursive=True)  # noqa: PTH207
         if not matches:
             raise FileNotFoundError(f"No file matches {path}.")
         found += sorted(matches, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
@@ -40,53 +43,66 @@ def expand(paths: Paths) -> list[Path]:
         raise ValueError("The list of files is empty.")
     return list({Path(name).resolve(): Path(name) for name in found}.values())
 
-# %% ../../../nbs/data/io/13_series.ipynb #dd6dafc8
+# %% ../../../nbs/data/io/13_series.ipynb #12b52024
 def _same(a: Array, b: Array) -> bool:
+    "Whether two arrays are equal. Numbers need only agree in single precision."
     if a.shape != b.shape or a.dtype.kind not in "iuf" or b.dtype.kind not in "iuf":
         return np.array_equal(a.astype(str), b.astype(str))
     return bool(np.allclose(a, b, rtol=2e-7, atol=0, equal_nan=True))
 
-
+# %% ../../../nbs/data/io/13_series.ipynb #7a5f9ed1
 def _series_dim(parts: Parts) -> Hashable | None:
-    first = max(parts.values(), key=lambda part: part.ndim)
-    shared = [name for name in first.coords if all(name in part.coords for part in parts.values())]
-    small = [name for name in shared if first[name].ndim < 2]
-    differing = [name for name in small if not all(_same(first[name].values, p[name].values) for p in parts.values())]
-    dims = [dim for kind in ("task", "time") for dim in first.dims if dim_kind(first, dim) == kind]
-    dated = sorted((n for n in differing if not first[n].ndim and holds_dates(first[n])), key=lambda n: n != "time")
-    changing = [dim for dim in dims if any(first[name].dims == (dim,) for name in differing)]
-    if found := changing or dated or dims:
-        return found[0]
-    check_size(f"'{first.name}'", first.size, "Give it a dimension of times or samples.")
+    "The dimension along which the parts are joined, which may be a new one. A static map has none."
+    widest = max(parts.values(), key=lambda part: part.ndim)
+    shared = [name for name in widest.coords if all(name in part.coords for part in parts.values())]
+    differing = [
+        name
+        for name in shared
+        if widest[name].ndim < 2 and not all(_same(widest[name].values, part[name].values) for part in parts.values())
+    ]
+    dims = [dim for kind in ("task", "time") for dim in widest.dims if dim_kind(widest, dim) == kind]
+    differing_dims = [dim for dim in dims if any(widest[name].dims == (dim,) for name in differing)]
+    single_dates = [name for name in differing if not widest[name].ndim and holds_dates(widest[name])]
+    single_dates.sort(key=lambda name: name != "time")
+    candidates = differing_dims or single_dates or dims
+    if candidates:
+        return candidates[0]
+    check_size(f"'{widest.name}'", widest.size, "Give it a dimension of times or samples.")
     fields = (load(path, part).values for path, part in parts.items())
-    static = next(fields)
-    if all(_same(static, field) for field in fields):
+    first_field = next(fields)
+    if all(_same(first_field, field) for field in fields):
         return None
-    other = [dim for dim in first.dims if dim_kind(first, dim) == "other"]
-    return other[0] if other and first.ndim != 2 else "task"
+    unknown_dims = [dim for dim in widest.dims if dim_kind(widest, dim) == "other"]
+    return unknown_dims[0] if unknown_dims and widest.ndim != 2 else "task"  # two dimensions are one field's grid
 
-# %% ../../../nbs/data/io/13_series.ipynb #19ec776f
+# %% ../../../nbs/data/io/13_series.ipynb #1e94be02
+def _facts(part: xr.DataArray, dim: Hashable) -> dict[str, Array]:
+    "What all parts must share if they are joined along `dim`, by the words that an error uses for it."
+    dates = dates_along(part, dim)
+    facts = {
+        "units": part.attrs.get("units", ""),
+        "dimensions": sorted(map(str, set(part.dims) - {dim})),
+        f"units of '{dim}'": part[dim].attrs.get("units", "") if dim in part.coords else "",
+        "calendar": "" if dates is None else dates.dt.calendar,
+    }
+    facts |= {f"coordinates along '{other}'": part[other] for other in part.dims if other != dim}
+    facts |= {f"places' {coord.name}": coord for coord in point_coords(part) if dim not in coord.dims}
+    return {what: np.asarray(fact) for what, fact in facts.items()}
+
+# %% ../../../nbs/data/io/13_series.ipynb #2041b7dc
 def _check_alike(parts: Parts, dim: Hashable) -> None:
-    def described(part: xr.DataArray) -> dict[str, Array]:
-        facts = {"units": part.attrs.get("units", ""), "dimensions": sorted(map(str, set(part.dims) - {dim}))}
-        facts[f"units of '{dim}'"] = part[dim].attrs.get("units", "") if dim in part.coords else ""
-        facts["calendar"] = "" if (dates := dates_along(part, dim)) is None else dates.dt.calendar
-        facts |= {f"coordinates along '{other}'": part[other] for other in part.dims if other != dim}
-        facts |= {f"places' {c.name}": c for c in point_coords(part) if dim not in c.dims}
-        return {what: np.asarray(fact) for what, fact in facts.items()}
-
-    (path, first), *others = parts.items()
-    expected = described(first)
-    for other, part in others:
-        for what, found in described(part).items():
-            if not (
-                _same(found, expected.get(what, np.zeros(0))) or (what == "calendar" and "" in (found, expected[what]))
-            ):
-                raise ValueError(f"'{first.name}' in {other.name} and in {path.name} differ in their {what}.")
+    (first_path, first), *others = parts.items()
+    expected = _facts(first, dim)
+    for path, part in others:
+        for what, found in _facts(part, dim).items():
+            if what == "calendar" and "" in (found, expected[what]):  # a part with a single date shows no calendar
+                continue
+            if not _same(found, expected.get(what, np.zeros(0))):
+                raise ValueError(f"'{first.name}' in {path.name} and in {first_path.name} differ in their {what}.")
 
 # %% ../../../nbs/data/io/13_series.ipynb #cda523fb
 def _order(parts: Parts, coords: dict[Hashable, Any], dim: Hashable, owners: Array) -> Array:
-    "Times are sorted, and none may repeat. Tasks stay in the order of their files."
+    "The indices that put the joined fields in order. `coords` are their coordinates along `dim`."
     joined = xr.DataArray(owners, coords, [dim])
     dates = dates_along(joined, dim)
     if dim_kind(joined, dim) != "time" or (dates is None and dim not in coords):
@@ -100,49 +116,55 @@ def _order(parts: Parts, coords: dict[Hashable, Any], dim: Hashable, owners: Arr
         raise ValueError(f"{names} both hold the time {times[pair[0]]}. Give files that do not overlap.")
     return order
 
-# %% ../../../nbs/data/io/13_series.ipynb #65188d7a
-def _read(parts: Parts, dims: Sequence[Hashable], owners: Array, places: Array, block: Any) -> Array:
-    "A block of the series, whose `i`th field is number `places[i]` of file `owners[i]`."
-    wanted, rest = np.atleast_1d(np.arange(len(owners))[block[0]]), dict(zip(dims[1:], block[1:], strict=True))
+# %% ../../../nbs/data/io/13_series.ipynb #aae76e32
+def _read(parts: Parts, dims: Sequence[Hashable], owners: Array, offsets: Array, block: Any) -> Array:
+    "A block of the series. `block` has an integer or a slice for each of `dims`."
+    series_dim = dims[0]
+    wanted = np.atleast_1d(np.arange(len(owners))[block[0]])
+    in_space = dict(zip(dims[1:], block[1:], strict=True))
     pieces = []
     for owner, (path, part) in enumerate(parts.items()):
-        if len(mine := places[wanted[owners[wanted] == owner]]):
-            part = part.isel(rest)
-            try:
-                piece = load(path, part.isel({dims[0]: mine}) if dims[0] in part.dims else part).variable
-            except ValueError as error:
-                raise Refusal(str(error)) from None
-            pieces.append(piece.set_dims([dim for dim in dims if dim == dims[0] or dim in piece.dims]).values)
-    values = np.concatenate(pieces)[np.argsort(np.argsort(owners[wanted], kind="stable"))]
+        in_this_file = offsets[wanted[owners[wanted] == owner]]
+        if not len(in_this_file):
+            continue
+        part = part.isel(in_space)
+        try:
+            piece = load(path, part.isel({series_dim: in_this_file}, missing_dims="ignore")).variable
+        except ValueError as error:
+            raise Refusal(str(error)) from None
+        pieces.append(piece.set_dims([dim for dim in dims if dim == series_dim or dim in piece.dims]).values)
+    by_file = np.argsort(owners[wanted], kind="stable")  # the order in which the fields were read
+    values = np.concatenate(pieces)[np.argsort(by_file)]
     return values if isinstance(block[0], slice) else values[0]
 
-# %% ../../../nbs/data/io/13_series.ipynb #8b1b86ee
+# %% ../../../nbs/data/io/13_series.ipynb #0b6bdf14
 def join(parts: Parts) -> xr.DataArray:
     "One variable, from its part in each file."
     first = next(iter(parts.values()))
-    if len(parts) == 1 or (dim := _series_dim(parts)) is None:
+    dim = _series_dim(parts) if len(parts) > 1 else None
+    if dim is None:
         return first
     _check_alike(parts, dim)
     lengths = [part.sizes.get(dim, 1) for part in parts.values()]
-    owners, places = np.repeat(np.arange(len(parts)), lengths), np.concatenate([np.arange(n) for n in lengths])
-    along = {
+    owners = np.repeat(np.arange(len(parts)), lengths)
+    offsets = np.concatenate([np.arange(length) for length in lengths])
+    joined_coords = {
         name: (dim, np.concatenate([np.ravel(part[name]) for part in parts.values()]), coord.attrs)
         for name, coord in first.coords.items()
         if (name == dim or coord.dims == (dim,)) and all(name in part.coords for part in parts.values())
     }
-    order = _order(parts, along, dim, owners)
+    order = _order(parts, joined_coords, dim, owners)
+    sorted_coords = {name: (dim, values[order], attrs) for name, (_, values, attrs) in joined_coords.items()}
+
+    # Quality flags and declared codes are left out, since `_read` applies each file's own.
     field = first.isel({dim: 0}, missing_dims="ignore")
-    dims, fixed = (
-        [dim, *field.dims],
-        {
-            name: coord.variable
-            for name, coord in field.coords.items()
-            if (coord.ndim or is_mapping(coord)) and "flag_meanings" not in coord.attrs
-        },
-    )
-    read = partial(_read, parts, dims, owners[order], places[order])
+    fixed_coords = {
+        name: coord.variable
+        for name, coord in field.coords.items()
+        if (coord.ndim or is_mapping(coord)) and "flag_meanings" not in coord.attrs
+    }
+    attrs = {key: value for key, value in first.attrs.items() if key not in DECLARATIONS}
+    dims = [dim, *field.dims]
+    read = partial(_read, parts, dims, owners[order], offsets[order])
     series = waiting((len(order), *field.shape), float, read, dims).rename(first.name)
-    series = series.assign_coords(
-        fixed | {name: (dim, values[order], attrs) for name, (_, values, attrs) in along.items()}
-    )
-    return series.assign_attrs({key: value for key, value in first.attrs.items() if key not in DECLARATIONS})
+    return series.assign_coords(fixed_coords | sorted_coords).assign_attrs(attrs)

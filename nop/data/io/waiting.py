@@ -52,10 +52,12 @@ def reading(path: Path) -> Iterator[None]:
 
 # %% ../../../nbs/data/io/02_waiting.ipynb #6a024552
 class _Stored(xr.backends.BackendArray):
-    "`read` takes an integer or an ascending slice for each axis."
+    "An array in a file, as xarray wants it. `read` takes a tuple with an integer or an ascending slice for each axis."
 
     def __init__(self, shape: Sequence[int], dtype: Any, read: Callable[[Any], Any]) -> None:
-        self.shape, self.dtype, self.read = tuple(shape), np.dtype(dtype), read
+        self.shape = tuple(shape)
+        self.dtype = np.dtype(dtype)
+        self.read = read
 
     def __getitem__(self, key: Any) -> Any:
         support = indexing.IndexingSupport.BASIC
@@ -66,11 +68,13 @@ Variables = dict[str, xr.DataArray]
 
 
 def waiting(shape: Sequence[int], dtype: Any, read: Callable[[Any], Any], dims: Sequence[Any] = ()) -> xr.DataArray:
+    "A DataArray whose values are fetched by `read` when they are needed."
     data = indexing.LazilyIndexedArray(_Stored(shape, dtype, read))
     return xr.DataArray(xr.Variable(dims or [f"_{i}" for i in range(len(shape))], data))
 
 
 def is_unnamed(array: xr.DataArray) -> bool:
+    "Whether its file names none of an array's axes."
     return all(str(dim).startswith("_") for dim in array.dims)
 
 # %% ../../../nbs/data/io/02_waiting.ipynb #a1384ae0
@@ -85,6 +89,7 @@ def read_whole(name: str, shape: Sequence[int], dtype: Any, load: Callable[[str]
 
 
 def starts_with(path: Path, *marks: bytes) -> bool:
+    "Whether a file begins with one of these strings of bytes."
     with path.open("rb") as file:
         return file.read(16).startswith(marks)
 
@@ -93,6 +98,6 @@ def load(path: Path, array: xr.DataArray) -> xr.DataArray:
     "`array` in memory, as floats with NaN where its file says that it is missing."
     with reading(path):
         array = array.compute()
-        array = array.copy(deep=False, data=array.values)
+        array = array.copy(deep=False, data=array.values)  # a plain numpy array, with nothing left to read
     what = f"'{array.name}' in {path.name}"
     return array if array.dtype.kind in "OSU" else without_declared(array, as_array(array, what), what)
