@@ -20,9 +20,11 @@ from ..space.axes import Array
 # %% ../../nbs/data/11_arrays.ipynb #11dacc74
 def as_array(value: Any, what: str) -> Array:
     "An array, tensor or DataArray as floating-point numpy, with NaN where it is missing."
-    if hasattr(type(value), "detach"):  # a tensor, known without the seconds that importing torch takes
+    if hasattr(type(value), "detach"):  # a tensor; `isinstance` would need torch, which takes seconds to import
         value = value.detach().cpu()
-        value = (value.float() if str(value.dtype) == "torch.bfloat16" else value).numpy()
+        if str(value.dtype) == "torch.bfloat16":  # numpy has no such type
+            value = value.float()
+        value = value.numpy()
     array: Array = np.ma.asarray(value.values if isinstance(value, xr.DataArray) else value)
     if array.dtype.kind == "c" or array.dtype.names in (("r", "i"), ("real", "imag")):  # as NetCDF and MATLAB store it
         raise ValueError(f"{what} is complex. Give its real and its imaginary part as two variables of real numbers.")
@@ -36,11 +38,11 @@ def as_array(value: Any, what: str) -> Array:
 
 # %% ../../nbs/data/11_arrays.ipynb #28125bc1
 def measured(value: Any, what: str, kind: str = "") -> Array:
-    "The values of a field, with NaN for every code that means missing."
+    "The values of a field, with NaN for every code that means missing. `kind` is as in `far_values`."
     array = as_array(value, what)
-    return without_codes(
-        without_declared(value, array, what).values if isinstance(value, xr.DataArray) else array, what, kind
-    )
+    if isinstance(value, xr.DataArray):
+        array = without_declared(value, array, what).values
+    return without_codes(array, what, kind)
 
 # %% ../../nbs/data/11_arrays.ipynb #6fbf3e92
 _ANGLE = re.compile(r"(deg(ree)?s?|°)[ _]?(t|true|(clockwise )?from .*)?|rad(ian)?s?")
@@ -51,17 +53,23 @@ def check_not_direction(name: str, attrs: Mapping[Any, Any], values: Array) -> N
     units = str(attrs.get("units", "")).strip().lower()
     if units and not _ANGLE.fullmatch(units):
         return
-    named = _DIRECTION.search(f"{name} {attrs.get('standard_name')} {attrs.get('long_name')}".lower())
-    if named or units:
-        low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
-        if (named and units) or (low >= -180 and high <= 360 and 330 < high - low <= 360):
-            raise ValueError(
-                f"'{name}' is a direction, and the mean of 350 and 10 degrees is not 180. "
-                "Predict its components instead, such as the eastward and the northward wind."
-            )
+    is_angle = bool(units)
+    is_named = _DIRECTION.search(f"{name} {attrs.get('standard_name')} {attrs.get('long_name')}".lower())
+    if not is_named and not is_angle:
+        return
+    low = np.fmin.reduce(values, axis=None)
+    high = np.fmax.reduce(values, axis=None)
+    goes_round = low >= -180 and high <= 360 and 330 < high - low <= 360
+    if (is_named and is_angle) or goes_round:
+        raise ValueError(
+            f"'{name}' is a direction, and the mean of 350 and 10 degrees is not 180. "
+            "Predict its components instead, such as the eastward and the northward wind."
+        )
 
 # %% ../../nbs/data/11_arrays.ipynb #e37d6c7c
-MOST_HELD = 2**26  # values of all the variables together; a fit needs about ten times their memory
+MOST_HELD = (
+    2**26
+)  # the most values that are read at once, of all variables together; a fit needs ten times their memory
 
 
 def is_large(u: Any) -> bool:

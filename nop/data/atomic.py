@@ -18,15 +18,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # %% ../../nbs/data/01_atomic.ipynb #ee277a67
-_HOST, DAY = f"{zlib.crc32(platform.node().encode()) % 2**16:04x}", 86_400
+_HOST = f"{zlib.crc32(platform.node().encode()) % 2**16:04x}"  # four hex digits that stand for this machine
+DAY = 86_400  # seconds
 
 
 def _beside(path: Path) -> Path:
+    "A temporary path in the folder of `path`. Its name says which machine and which process write it."
     return path.with_name(f".{path.name}.{_HOST}-{os.getpid()}-{uuid.uuid4().hex[:4]}.tmp")
 
 
 def _remove(path: Path) -> None:
-    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _is_alive(process: int) -> bool:
@@ -36,13 +41,15 @@ def _is_alive(process: int) -> bool:
 
 
 def _sweep(folder: Path) -> None:
-    "Remove what killed writers left: those of this machine at once, and others' after a day."
+    "Remove temporary files that are over a day old, or whose process ran on this machine and has ended."
     for path in folder.glob(".*.tmp"):
-        if found := re.search(r"\.([0-9a-f]{4})-(\d+)-[0-9a-f]{4}\.tmp$", path.name):
-            with suppress(OSError):
-                is_old = time.time() - path.stat().st_mtime > DAY
-                if is_old or (found[1] == _HOST and not _is_alive(int(found[2]))):
-                    _remove(path)
+        writer = re.search(r"\.(?P<host>[0-9a-f]{4})-(?P<process>\d+)-[0-9a-f]{4}\.tmp$", path.name)
+        if writer is None:
+            continue
+        with suppress(OSError):
+            is_old = time.time() - path.stat().st_mtime > DAY
+            if is_old or (writer["host"] == _HOST and not _is_alive(int(writer["process"]))):
+                _remove(path)
 
 
 @contextmanager
@@ -54,7 +61,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield temporary
         temporary.replace(path)
-    except (OSError, RuntimeError) as error:  # NetCDF and torch raise the second for a full disk
+    except (OSError, RuntimeError) as error:  # NetCDF and torch raise a RuntimeError for a full disk
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise OSError(f"{path} could not be written ({cause}). Is there room on its disk?") from error
     finally:
@@ -63,7 +70,8 @@ def replacing(path: Path) -> Iterator[Path]:
 # %% ../../nbs/data/01_atomic.ipynb #562df213
 def check_writable(path: Path) -> None:
     "Raise unless `replacing(path)` can write. Nothing is left behind, not even a folder."
-    absent, temporary = [folder for folder in path.parents if not os.path.lexists(folder)], _beside(path)
+    new_folders = [folder for folder in path.parents if not os.path.lexists(folder)]
+    temporary = _beside(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         temporary.write_bytes(b"?")
@@ -73,6 +81,6 @@ def check_writable(path: Path) -> None:
     finally:
         with suppress(OSError):
             temporary.unlink()
-        for folder in absent:
+        for folder in new_folders:
             with suppress(OSError):
                 folder.rmdir()

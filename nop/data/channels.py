@@ -38,7 +38,8 @@ def split_along(array: Any, axis: int, name: str) -> dict[str, Any]:
         if array[dim].dtype.kind in "OU" and array[dim].to_index().is_unique:
             labels = array[dim].values
     else:
-        parts = [array[(slice(None),) * (axis % array.ndim) + (k,)] for k in range(count)]
+        earlier_axes = [slice(None)] * (axis % array.ndim)
+        parts = [array[*earlier_axes, k] for k in range(count)]
     if count == 1:
         return {name: parts[0]}
     return {f"{name}_{label}": part for label, part in zip(labels, parts, strict=True)}
@@ -49,8 +50,10 @@ def split_named(array: Any, name: str) -> dict[str, Any]:
     dims = channel_dims(array)
     if not dims:
         return {name: array}
-    parts = split_along(array, array.dims.index(dims[0]), name)
-    return {k: v.rename(k) for key, part in parts.items() for k, v in split_named(part, key).items()}
+    variables: dict[str, Any] = {}
+    for part_name, part in split_along(array, array.dims.index(dims[0]), name).items():
+        variables |= split_named(part, part_name)  # a tensor has a second axis of channels
+    return {key: variable.rename(key) for key, variable in variables.items()}
 
 # %% ../../nbs/data/17_channels.ipynb #a55d18ee
 def _named_arrays(values: Any, name: str) -> dict[str, Any]:
@@ -64,7 +67,8 @@ def without_channels(u: Any, a: Any, channels: str | None) -> tuple[Any, Any]:
     check_channels(channels)
     if channels == "none":
         return u, a
-    outputs, inputs = _named_arrays(u, "u"), _named_arrays(a, "a")
+    outputs = _named_arrays(u, "u")
+    inputs = _named_arrays(a, "a")
     axis_counts = [getattr(values, "ndim", 0) for values in (*outputs.values(), *inputs.values())]
     most = max(axis_counts, default=0)
     if channels and most < 3:
@@ -85,13 +89,13 @@ def without_channels(u: Any, a: Any, channels: str | None) -> tuple[Any, Any]:
 
 # %% ../../nbs/data/17_channels.ipynb #91545ec0
 def stem_of(names: Sequence[str]) -> str | None:
-    "The name of the array whose numbered channels these are, if they are."
+    "The stem `a` of names that run `a_0`, `a_1` and so on, or `None` for any other names."
     stem = names[0].rpartition("_")[0] if len(names) > 1 else None
     return stem if stem and list(names) == [f"{stem}_{k}" for k in range(len(names))] else None
 
 
 def as_inputs(array: Any, stem: str, count: int) -> dict[str, Any]:
-    "An array of one task's `count` inputs, whose channels come first or last."
+    "One task's `count` inputs by their names, from an array whose channels come first or last."
     if channel_dims(array):
         return split_named(array, stem)
     axes = [axis for axis in (0, -1) if array.ndim > 1 and array.shape[axis] == count]
