@@ -60,6 +60,7 @@ class Estimates(ABC):
 
     noise: Float[Tensor, " readings"] | None = None
     event_sizes: Float[Tensor, "readings widths"] | None = None
+    prefers_places = False  # whether a large answer is cheaper in runs of places than in runs of times
 
     @abstractmethod
     def at(self, targets: Readings) -> tuple[Float[Tensor, " n"], Float[Tensor, " n"] | None]:

@@ -14,6 +14,7 @@ from jaxtyping import Bool, Float
 from torch import Tensor
 
 from ..gp.conditioning.averages import average_std
+from ..gp.conditioning.kriging import is_network
 from ..gp.conditioning.posterior import Posterior, condition
 from ..gp.conditioning.samples import correlated_errors
 from ..gp.conditioning.windows import Options
@@ -37,6 +38,11 @@ class GaussianEstimates(Estimates):
         self.posterior = posterior
         self.noise = posterior.readings.noise
         self.event_sizes = posterior.events.sizes
+
+    @property
+    def prefers_places(self) -> bool:  # type: ignore[override]
+        "The times of a fixed network share a place's weights. A network that is added works on whole fields."
+        return type(self) is GaussianEstimates and is_network(self.posterior.sites)
 
     def at(self, targets: Readings) -> tuple[Tensor, Tensor]:
         return self.posterior.at(targets)[:2]

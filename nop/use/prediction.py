@@ -57,6 +57,15 @@ class Read(NamedTuple):
 MOST_ASKED = 2**21  # values at a time: their workings take many times the memory of the answer
 
 
+def _runs(shape: tuple[int, ...], of_places: bool) -> list[tuple[slice, slice]]:
+    "The times and the places of each part of an answer."
+    times, places = shape
+    count, each = (places, times) if of_places else (times, places)
+    step = max(1, MOST_ASKED // max(1, each))
+    runs = [slice(start, start + step) for start in range(0, max(1, count), step)]
+    return [(slice(None), run) if of_places else (run, slice(None)) for run in runs]
+
+
 @dataclass(frozen=True)
 class Outcome:
     "What the parts of a prediction share. `known` holds each variable's `(tasks, n)` given values, for `fill`."
@@ -101,13 +110,17 @@ class Outcome:
         wanted = np.broadcast_to(~query.hidden[v], (len(which), len(query.x)))
         if known is not None:
             wanted = wanted & np.isnan(known)
-        step = max(1, MOST_ASKED // max(1, len(query.x)))
-        runs = [slice(k, k + step) for k in range(0, max(1, len(which)), step)]
-        found = [self.answers(query, which[run], wanted[None, run], [v], self.posterior.at) for run in runs]
-        means, stds = zip(*found, strict=True)
+        mean = np.empty(wanted.shape)
+        std: Array | None = np.empty(wanted.shape)
         scale = self.fitted.frame.scales[v]
-        mean = scale.mean + scale.std * np.hstack(means)[0]
-        std = None if stds[0] is None else scale.std * np.hstack(stds)[0]
+        for times, cells in _runs(wanted.shape, self.posterior.prefers_places):
+            some = query if cells == slice(None) else query.take(np.arange(len(query.x))[cells])
+            own_mean, own_std = self.answers(some, which[times], wanted[None, times, cells], [v], self.posterior.at)
+            mean[times, cells] = scale.mean + scale.std * own_mean[0]
+            if own_std is None or std is None:
+                std = None
+            else:
+                std[times, cells] = scale.std * own_std[0]
         return self.fitted.variables[v].sharpened(mean, std)
 
     def targets(self, query: Query, task: Tensor, cell: Tensor, variable: Tensor | int) -> Readings:
