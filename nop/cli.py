@@ -229,11 +229,30 @@ _VALIDATING: Options = {
     "--out": "a .csv file for every held-out reading and its prediction",
     "--plot": {"metavar": "FILE", "help": "draw them to a .png, .pdf or .svg file"},
 } | {flag: keywords for flag, keywords in _FITTING.items() if flag != "--model"}
+_LOOPING: Options = {
+    "--lags": {"type": int, "help": "fit to trajectories, for `nop rollout`: each frame follows from so many before"},
+    "--relative-noise": {"type": float, "help": "with --lags: the sensors' noise, as a share of the field's spread"},
+    "--even-sensors": {"action": "store_true", "help": "with --lags: the sensors will be evenly spaced"},
+    "--homogeneous": {"action": "store_true", "help": "with --lags: the dynamics are the same everywhere"},
+    "--horizon": {"type": int, "help": "with --lags: the length of the training rollouts, 48 by default"},
+}
+_ROLLING: Options = {
+    "model": {"metavar": "MODEL", "help": "a file that `nop fit --lags` wrote"},
+    "start": {"metavar": "START", "nargs": "?", "help": "a file whose first frames start it; with none, a cold start"},
+    "--steps": {"type": int, "required": True, "help": "the number of frames to predict"},
+    "--sensors": {"metavar": "FILE", "help": "a CSV or Parquet file of readings, whose times count steps from 1"},
+    "--select": "a part of START, such as time=5:",
+    "--a": {"metavar": "FILE", "help": "the trajectory's inputs, if START does not hold them"},
+    "--column": _SENSORS["--column"],
+    "--time": "the steps' column, if it is not found",
+    "--plot": {"metavar": "FILE", "help": "draw the last frame to a .png, .pdf or .svg file"},
+} | {flag: _OUTPUT[flag] for flag in ("--out", "--exceeds", "--device")}
 _SAVING: Options = {"--out": {"required": True, "help": "the model file, such as model.safetensors"}}
 _FILLING: Options = {"--model": "a file that `nop fit` wrote; by default knop is fitted here"}
 COMMANDS = {  # each calls the function of its name in `use.commands`, as in `fit_file`
-    "fit": ("fit a model to a file of fields or of stations' readings", _SAVING | _READING | _FITTING),
+    "fit": ("fit a model to a file of fields or of stations' readings", _SAVING | _READING | _FITTING | _LOOPING),
     "predict": ("predict a whole field from a table of sensor readings", _SENSORS | _OUTPUT | _PREDICTING),
+    "rollout": ("run a model of trajectories forward, with or without sensors", _ROLLING),
     "fill": ("fill the gaps in a file, with a spread for each value", _OUTPUT | _READING | _FITTING | _FILLING),
     "check": ("check each station against what the others imply, worst first", _SENSORS | _CHECKING),
     "validate": ("cross-validate on a file, beside kriging and inverse distance", _READING | _VALIDATING),
@@ -246,7 +265,7 @@ def _use(command: str, args: argparse.Namespace) -> None:
 
     options = {name: value for name, value in vars(args).items() if name != "call"}
     _use_plugin(options.pop("plugin", None))
-    if "sensors" in options:
+    if command in ("predict", "rollout", "check"):
         options["model"] = nop.load(options["model"])
     else:
         tune_process()

@@ -13,6 +13,8 @@ from .beyond_run import BeyondRun, all_models
 from .real.fillers import FILLERS
 from .real.sets import SETS
 from .real_run import RealRun
+from .rollout.run import RolloutRun
+from .rollout.sets import ROLLOUT_SETS
 from .sources import ALL_NAMES
 from ..paper.runs.benchmarks import SOURCES
 from ..paper.runs.run import Run
@@ -21,13 +23,14 @@ from ..paper.runs.settings import choose
 # %% ../../nbs/benchmarks/06_naming.ipynb #70728ce7
 def all_benchmarks() -> list[str]:
     "The paper's, those that a user has added, and those beyond the paper."
-    return [*SOURCES, *ALL_NAMES]
+    return [*SOURCES, *ALL_NAMES, *ROLLOUT_SETS]
 
 
 def named_beyond(profile: str, benchmark: str, seed: int, id: str, overrides: Mapping[str, Any] | None = None) -> Run:
     if choose("benchmark", benchmark, all_benchmarks()) in SETS:
         return RealRun(profile, benchmark, seed, id, overrides=overrides or {})
-    return BeyondRun.of(profile, benchmark, seed, id, overrides)
+    kind = RolloutRun if benchmark in ROLLOUT_SETS else BeyondRun
+    return kind.of(profile, benchmark, seed, id, overrides)
 
 
 def all_methods() -> list[str]:

@@ -23,7 +23,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from ..data.fields import Fields
+from ..data.fields import Fields, Trajectories
 from ..data.lazy import LazyFields, blocks, held
 from ..gp.eofs import most_eofs
 from ..interface.checkpoint import CheckpointFile
@@ -45,10 +45,21 @@ from ..space.axes import Array, by_variable, variable_index
 from ..space.clock import Clock
 from .bounds import with_bounds
 from .fitted import Fitted, Range, modelled
-from .methods import SETTING_TYPES, Config, build, can_extend, config_type, default_settings, settings_for
+from nop.use.methods import (
+    LOOP_SETTINGS,
+    SETTING_TYPES,
+    Config,
+    build,
+    can_extend,
+    config_type,
+    default_settings,
+    settings_for,
+    stepping_model,
+)
 from .model import Model
 from .report import as_budget, held_out_answers, report_on_places, report_on_tasks
 from .request.maps import check_grid_size
+from .trajectory_fit import fit_trajectories
 from .variable import Variable
 
 # %% ../../nbs/use/14_fit.ipynb #40228388
@@ -114,13 +125,15 @@ def _check_truth(name: str, value: Any) -> None:
         raise TypeError(f"{name} must be True or False, not {value!r}.")
 
 
-def check_settings(model: str, settings: dict[str, Any]) -> None:
+def check_settings(model: str, settings: dict[str, Any], lagged: bool = False) -> None:
     "Raise for a setting that is unknown, that is of the wrong type, or that the model can never use."
-    kinds, own = SETTING_TYPES, settings_for(model)
+    kinds, own = SETTING_TYPES, settings_for(model) | (LOOP_SETTINGS if lagged else set())
     choices = ", ".join(name for name in kinds if name in own)
     for name, value in settings.items():
         if name == "u":
             raise TypeError(f"To fit one variable, take it from the fields, as in fields[{value!r}].")
+        if name == "lags" or (name in LOOP_SETTINGS and not lagged):
+            raise ValueError(f"{name} is for trajectories. Give lags= to nop.Fields or to nop.load_fields (--lags).")
         if name not in kinds:
             raise TypeError(f"Unknown setting '{name}'. Choose from: {choices}.")
         if name not in own:
@@ -394,6 +407,9 @@ def fit(
     `learning_rate`, `width` and `modes`; one that the model cannot use is an error that lists the rest.
 
     `reads` names the variables that the sensors will measure, if not all: the others are then inferred from those.
+    Fields with `lags` train one of the paper's models on its own estimates, for its `rollout`. Whole trajectories are
+    held out. The further settings are `relative_noise`, `even_sensors`, `homogeneous`, `horizon` and `unroll`.
+
     KNOP has two optional networks. One corrects its answer, and the other learns a series' step in time. By default
     each is tried and kept if it wins on held-out data. `correct=True` or `False`, and `dynamics="learned"` or
     `dynamics="linear"`, decide instead.
@@ -407,6 +423,14 @@ def fit(
     if on_epoch is not None and not callable(on_epoch):
         raise TypeError(f"on_epoch must be a function of one argument, such as print, not {on_epoch!r}.")
     settings = {name: value for name, value in settings.items() if value is not None}
+    if isinstance(fields, Trajectories):
+        model = stepping_model(model)
+        check_settings(model, settings | _networks(model, correct, dynamics), lagged=True)
+        if log or bounds not in (None, False, "none"):
+            raise ValueError("A model with lags has no log and no bounds. Transform the frames yourself instead.")
+        given = static_inputs(fields._first), _read(fields, reads), checkpoint
+        options = {"seed": int(seed), "progress": progress, "on_epoch": on_epoch, "device": choose_device(device)}
+        return Model(*fit_trajectories(fields, val, model, settings, *given, **options))
     check_settings(model, settings)
     whole, where = fields, choose_device(device)
     fields, clock = in_order(_in_memory(whole, progress))

@@ -8,6 +8,7 @@ __all__ = ['Model', 'load']
 # %% ../../nbs/use/13_model.ipynb #985085df
 from ..data.channels import as_inputs, stem_of
 from .methods import TO_JUDGE_SENSORS, with_covariance
+from .request.start import in_a_loop, start_inputs
 
 # %% ../../nbs/use/13_model.ipynb #ea44a0f7
 import copy
@@ -321,6 +322,28 @@ class Model:
         options = _choice("history", history, HISTORIES), _choice("outliers", outliers, list(OUTLIERS))
         asked, where = (self._inputs(a), coords, self._points(points)), choose_device(device)
         return _predict(self._fitted, _matched(self._fitted, sensors), asked, times, *options, where)
+
+    def rollout(
+        self,
+        start: Any,
+        steps: int,
+        sensors: Sensors | None = None,
+        *,
+        a: Any = None,
+        points: Any = None,
+        device: str | torch.device = "cpu",
+    ) -> Prediction:
+        """The `steps` frames after `start`, as a `nop.Prediction` with the times 1 to `steps`.
+
+        The model must have been fitted to fields with `lags`. Each answer is the next one's input, and a sample is a
+        whole trajectory. `start` is `lags` frames, the earliest first: an array, a dict of them by variable,
+        `nop.Fields`, or a file. With `None`, the sensors must find the field by themselves. Their times count steps
+        from 1, and they may read only some frames and some variables. `a` holds the trajectory's own inputs, if there
+        are any. `points` and `device` are those of `predict`.
+        """
+        looped = Model(in_a_loop(self._fitted, steps, _matched(self._fitted, sensors)), {})
+        inputs = start_inputs(self._fitted, start, a)
+        return looped.predict(sensors, a=inputs, points=points, times=np.arange(1, steps + 1), device=device)
 
     def fill(self, fields: Fields, *, history: str = "both", device: str | torch.device = "cpu") -> Prediction:
         """The fields with their gaps filled, as a `nop.Prediction` whose `mean` and `std` have the shape of `fields.u`.

@@ -158,6 +158,11 @@ class Report(dict[str, Any]):
                 else ""
             )
             lines.append("  {n_sensors:>4} sensors  RMSE {rmse:.3g} ({low:.3g} to {high:.3g})".format(**row) + gains)
+        if self.get("rollout"):
+            lines.append("Rollouts from a true start, by their RMSE:")
+        for row in self.get("rollout", ()):
+            ours = "  step {step:>3}   {sensors:.3g} with sensors, {no_sensors:.3g} with none; ".format(**row)
+            lines.append(f"{ours}{row['persistence']:.3g} for persistence")
         if self.get("forecasts"):
             lines.append(f"Forecasts from {high} sensors:")
         for row in self.get("forecasts", ()):

@@ -15,6 +15,8 @@ from ..beyond_run import MAIN_COUNTS, PLACED, SWEEP, all_models
 from ..naming import all_benchmarks
 from ..real.sets import SETS
 from ..real_run import real_runs
+from ..rollout.run import rollout_runs
+from ..rollout.sets import ROLLOUT_SETS
 from ..sources import MESH, ON_A_GRID
 from ...paper.report.captions import Table
 from ...paper.report.catalog import Study
@@ -83,6 +85,7 @@ BEYOND_STUDIES = {
     "real": _study("Real data", ("real",), ("real_scores",), partial(real_runs, study="real")),
     "inverse": _study("Inverse problems", ("inverse",), ("inverse_maps",), partial(real_runs, study="inverse")),
     "chaos": _study("Chaotic dynamics", ("chaos",), ("chaos_series",), partial(real_runs, study="chaos")),
+    "rollout": _study("Rollouts", ("rollout",), ("rollout_error",), rollout_runs),
 }
 
 # %% ../../../nbs/benchmarks/report/03_catalog.ipynb #166441e8
@@ -90,6 +93,8 @@ def main_runs_beyond(benchmark: str) -> list[str]:
     "The ids of the runs that an experiment on this benchmark makes by default."
     if choose("benchmark", benchmark, all_benchmarks()) in SETS:
         return ["knop"]
+    if benchmark in ROLLOUT_SETS:
+        return ["dnop/base/uniform"]
     runs = dict.fromkeys(run for run in _runs("cpu", 0) if run.benchmark == benchmark)
     return [run.id for run in runs if not run.optional]
 

@@ -19,6 +19,7 @@ from ..real.fillers import FILLERS
 from ..real.pooled import FIFTHS
 from .catalog import COMPARED
 from .real import real_figure
+from ..rollout.report import rollout_figure
 from ..sources import ON_A_GRID
 from ...paper.report.cells import Cell, name
 from ...paper.report.figures import Drawing, write_drawing
@@ -158,6 +159,12 @@ BEYOND_FIGURES = {
         None,
         "Not in the paper: two materials, from 500 readings of the pressure, in the first test task with the first "
         "seed; and how often a cell is of the permeable one, by the chance that it was given, in all tasks and seeds.",
+    ),
+    "rollout_error": Drawing(
+        rollout_figure,
+        None,
+        "Not in the paper: the error of a rollout at each step, as a share of the variable's standard deviation, and "
+        "the coverage of PANOP's 95% intervals. A line is the mean over the seeds that the table gives for it.",
     ),
     "chaos_series": Drawing(
         chaos_figure,

@@ -29,6 +29,8 @@ BEYOND = {
     "inverse_maps": "Two materials behind a pressure",
     "chaos": "Chaotic dynamics",
     "chaos_series": "A flame front from a few sensors",
+    "rollout": "The paper's models in a loop",
+    "rollout_error": "A rollout's error by the step",
 }
 
 INTRODUCTION = (

@@ -158,7 +158,9 @@ def _checked(u: xr.DataArray, coords: Any, periodic: bool | Sequence[bool]) -> x
     if timed or doubtful or len(grid) not in (1, 2, 3) or not u.size:
         spare = min(doubtful or grid, key=lambda dim: u.sizes[dim]) if grid else "depth"
         advice = (
-            "Pick frames with times=(0, -1), or one value of a dimension" if timed else "Pick one value of any other"
+            "Take every frame with lags=1. Pick frames with times=(0, -1), or one value of a dimension"
+            if timed
+            else "Pick one value of any other"
         )
         raise ValueError(
             f"'{u.name}' is {dict(u.sizes)}, but it must be tasks with one to three axes in space. "
@@ -194,6 +196,7 @@ def load_fields(
     periodic: bool | Sequence[bool] | str = False,
     inside: Any = None,
     channels: str | None = None,
+    lags: int | None = None,
 ) -> Fields:
     """The fields in a NetCDF, GRIB, Zarr, HDF5, mesh, CSV, Parquet, `.npz`, `.mat` or `.pt` file, or in several.
 
@@ -210,10 +213,16 @@ def load_fields(
     Each channel of an array becomes a variable or an input, such as `velocity_0` and `velocity_1`. Where the file does
     not say which axis holds them, `channels` does: `"first"` for `(tasks, channels, *space)`, `"last"`, or `"none"`,
     as for volumes of the shape `(tasks, x, y, z)`. With `times`, the frames come before the channels.
+
+    With `lags`, every frame of the trajectories is a task, and so many frames before it are its inputs.
     """
     check_channels(channels)
+    if lags is not None and times is not None:
+        raise ValueError("lags makes a task of every frame, so leave out times. To take fewer frames, use select.")
     if isinstance(periodic, str):
-        flat = load_fields(path, u=u, a=a, select=select, times=times, coords=coords, inside=inside, channels=channels)
+        flat = load_fields(
+            path, u=u, a=a, select=select, times=times, coords=coords, inside=inside, channels=channels, lags=lags
+        )
         periodic = _named(periodic, flat.axes)
     names, wanted = [a] if isinstance(a, str) else list(a or ()), [u] if isinstance(u, str) else u or None
     others, parts = names + [inside] * (isinstance(inside, str) and inside not in names), []
@@ -221,12 +230,16 @@ def load_fields(
         notes = unused(_all(files), [_full_name(files, name) for name in (*outputs, *others)])
         selected: dict[str, list[xr.DataArray]] = {}  # for each output: itself, and then the inputs
         for name in outputs:
-            arrays = _variables(files, name, others, times is not None, channels)
+            arrays = _variables(files, name, others, times is not None or lags is not None, channels)
             arrays = [with_degrees(v, like=arrays[0]) if coords is None else v for v in arrays]
             arrays = apply_selection(arrays, select)
             if coords is None:
                 check_guess(arrays[0])
             selected |= _by_channel(arrays)
+        if lags is not None:
+            frames, given = _load_trajectories(_label(files), selected, notes)
+            mask = (given.get if inside in names else given.pop)(inside) if isinstance(inside, str) else inside
+            return Fields(frames, given or None, coords, periodic, inside=mask, channels="none", lags=lags)
         trajectories = [arrays[0] for arrays in selected.values()]
         for name, arrays in selected.items():
             output, *inputs = arrays if times is None else _frames(arrays, trajectories, times)
@@ -241,6 +254,14 @@ def load_fields(
             )
             parts.append(Fields(load(_label(files), output), given, coords, periodic, inside=mask))
     return Fields._of(parts)
+
+
+def _load_trajectories(path: Path, selected: dict[str, list[xr.DataArray]], notes: list[str]) -> tuple[Any, Any]:
+    "Every frame of the outputs, and the inputs, by their names."
+    outputs = [arrays[0].assign_attrs({NOTES: notes}) for arrays in selected.values()]
+    _, *inputs = next(iter(selected.values()))
+    check_size("The trajectories", sum(array.size for array in (*outputs, *inputs)), _SMALLER)
+    return {u.name: load(path, u) for u in outputs}, {a.name: _load_input(path, a, outputs[0]) for a in inputs}
 
 
 def _load_input(path: Path, a: xr.DataArray, u: xr.DataArray) -> xr.DataArray:

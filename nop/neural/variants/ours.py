@@ -130,6 +130,6 @@ def in_our_layout(config: OurConfig, problem: Problem, parts: Parts) -> tuple[Pr
     if not config.plain_latent:
         swaps[LatentEncoder] = LocalLatentEncoder
         swaps[Concatenated] = Added
-    if config.seamless or not config.one_block:
+    if not isinstance(problem, OurProblem) and (config.seamless or not config.one_block):
         problem = OurProblem(problem.grid, problem.inputs, problem.outputs, config.seamless, config.one_block)
     return problem, replace(parts, **{name: swaps.get(part, part) for name, part in vars(parts).items()})

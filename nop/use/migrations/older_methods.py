@@ -12,6 +12,7 @@ from typing import Any, get_type_hints
 from ...interface.frame import Frame
 from ...interface.method import Method
 from ...neural.fast.seeding import seeded
+from ...neural.loop.step import StepConfig
 from ..methods import build, config_type
 from .format_2 import Weights, migrate
 from .layered import Layered
@@ -23,7 +24,7 @@ LATE_IN_FORMAT_3 = ("climatology.share", "calibration.forecasts")  # some of its
 
 
 def _empty_method(settings: Mapping[str, Any], weights: Weights, frame: Frame) -> Method:
-    kind: Any = config_type(settings["model"])
+    kind: Any = StepConfig if "lags" in settings else config_type(settings["model"])
     settings = ABSENT_IN_FORMAT_1 | dict(settings)
     config = kind(**{name: settings[name] for name in get_type_hints(kind) if name in settings})
     if any(name.startswith("second.") for name in weights):
