@@ -56,7 +56,7 @@ def lines(results: Results) -> Iterator[Line]:
                 yield line
 
 # %% ../../../nbs/benchmarks/rollout/03_report.ipynb #6eae7b08
-METRICS = ("early", "late", "coverage", "least_coverage", "most_coverage", "step_ms", "fit_seconds")
+METRICS = ("early", "late", "coverage", "least_coverage", "most_coverage", "fit_seconds")
 
 
 def _row(line: Line) -> list[str | Entry]:
@@ -68,8 +68,7 @@ def _row(line: Line) -> list[str | Entry]:
     if line.values("coverage"):
         coverage = f"{mean('coverage', '.3f')} ({mean('least_coverage', '.2f')}–{mean('most_coverage', '.2f')})"
     labels = [f"{ROLLOUT_SETS[line.benchmark].title}, {line.variable}", line.start, str(line.count), name(line.model)]
-    times = [Entry(mean("step_ms", ".1f")), Entry(mean("fit_seconds", ",.0f"))]
-    return [*labels, Entry(str(len(line.records))), *errors, Entry(coverage), *times]
+    return [*labels, Entry(str(len(line.records))), *errors, Entry(coverage), Entry(mean("fit_seconds", ",.0f"))]
 
 
 def _notes(results: Results) -> list[str]:
@@ -78,9 +77,9 @@ def _notes(results: Results) -> list[str]:
         "The column seeds gives each row's count, and ± is the standard deviation over them.",
         "An error is the RMSE over the variable's standard deviation, off the sensors, so the mean has about 1.",
         "A cold start is a field of zeros. The sensors' noise is 0.1 of the standard deviation.",
-        "The networks are trained with that noise, and KNOP is not told it. One fit serves all of a model's rows.",
+        "The networks are trained with that noise. One fit serves all of a model's rows.",
         "The coverage is of the 95% intervals; in brackets are its least and its most in any fifth of the steps.",
-        "Times are of one core. A step's is that of a whole call of rollout, or of KNOP's predict, over its steps.",
+        "Core-seconds count the training of one seed, beside other jobs.",
         *(f"{row.title}: {row.about}. The late error is after step {row.settling}." for row in ROLLOUT_SETS.values()),
     ]
 
@@ -91,11 +90,11 @@ def write_rollout_table(results: Results) -> str:
         "rollout",
         "Not in the paper: the paper's models in a loop, with no sensors, few and many.",
         ["set", "start", "sensors", "model", "seeds", f"error at step {EARLY}", "late error", "coverage"]
-        + ["ms a step", "seconds to fit"],
+        + ["core-seconds"],
         [_row(line) for line in lines(results)],
         stubs=4,
         notes=_notes(results),
-        widths=(0.14, 0.04, 0.05, 0.09, 0.04, 0.11, 0.11, 0.14, 0.05, 0.06),
+        widths=(0.14, 0.04, 0.05, 0.09, 0.04, 0.11, 0.11, 0.16, 0.07),
     )
     rows = [
         {"set": line.benchmark, "variable": line.variable, "start": line.start, "sensors": line.count}

@@ -9,18 +9,19 @@ __all__ = ['LOOP_VERSION', 'EARLY', 'PARTS', 'RolloutRun', 'rollout_runs', 'fitt
 # %% ../../../nbs/benchmarks/rollout/02_run.ipynb #087234cd
 import json
 import time
-import warnings
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..real.fillers import FILLERS, as_sensors
+from ..real.fillers import as_sensors
 from .sets import ROLLOUT_SETS, Data, RolloutSet, readings
 from ...data.fields import Fields
 from ...neural.dnop import count_parameters
 from ...neural.fast.device import choose_device
 from ...neural.scoring.metrics import half_width
+from ...neural.variants.table import VARIANTS
 from ...paper.runs.machine import describe
 from ...paper.runs.recording import checkpoint_path, execute, rounded
 from ...paper.runs.records import Record
@@ -55,23 +56,20 @@ class RolloutRun(Run):
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        version = LOOP_VERSION if self.variant else FILLERS[self.model].version
         config = {
             "seed": self.seed,
             "data": {"name": self.benchmark, "version": self.row.version, "lags": self.row.lags},
-            "model": {"model": self.model, "version": version} | self.settings,
+            "model": {"model": self.model, "version": LOOP_VERSION} | self.settings,
             "scoring": {"counts": self.row.counts, "settling": self.row.settling},
         }
         return json.loads(json.dumps(config))
 
     def cases(self) -> list[tuple[str, int]]:
-        "The starts and the numbers of sensors that it is scored with. KNOP's filter takes no start."
-        cold = [("cold", count) for count in self.row.counts]
-        if not self.variant:
-            return cold
-        if not self.variant.uses_sensors:
-            return [("true", 0)]
-        return [("true", count) for count in (0, *self.row.counts)] + cold
+        "The starts and the numbers of sensors that it is scored with."
+        cases = [("true", 0)]
+        if VARIANTS[self.model].uses_sensors:
+            cases += product(("true", "cold"), self.row.counts)
+        return cases
 
 
 def rollout_runs(profile: str, seed: int) -> list[Run]:
@@ -84,17 +82,14 @@ def rollout_runs(profile: str, seed: int) -> list[Run]:
         for model, most in row.seeds.items()
     ]
 
-# %% ../../../nbs/benchmarks/rollout/02_run.ipynb #7adc81c7
+# %% ../../../nbs/benchmarks/rollout/02_run.ipynb #f387cdb4
 def fitted_model(run: RolloutRun, data: Data, **options: Any) -> Model:
     row = run.row
-    if not run.variant:
-        series = data.train[0, :, 0]
-        return fit(Fields(series, periodic=row.periodic, times=np.arange(len(series))), **options, **run.settings)
     frames = dict(zip(row.variables, np.moveaxis(data.train, 2, 0), strict=True))
     fields = Fields(frames, periodic=row.periodic, lags=row.lags)
-    return fit(fields, model=run.model, checkpoint=checkpoint_path(run), **options, **run.settings)
+    return fit(fields, model=run.model, **options, **run.settings)
 
-# %% ../../../nbs/benchmarks/rollout/02_run.ipynb #b811fe15
+# %% ../../../nbs/benchmarks/rollout/02_run.ipynb #dd22312e
 class Rollouts(NamedTuple):
     "Each array is `(rollouts, steps, variables, *grid)`. The truth is NaN at the sensors, which are not scored."
 
@@ -102,25 +97,24 @@ class Rollouts(NamedTuple):
     mean: Array
     std: Array | None
 
-
+# %% ../../../nbs/benchmarks/rollout/02_run.ipynb #71c074c4
 def rollouts(run: RolloutRun, model: Model, data: Data, start: str, count: int) -> Rollouts:
-    row, tests = run.row, data.tests[start]
-    truths = tests[:, row.lags :].copy()
+    row = run.row
+    starts, truths = np.split(data.tests[start].copy(), [row.lags], axis=1)
+    if start == "cold":
+        starts[:] = 0
     times = np.arange(1, truths.shape[1] + 1)
+    spread = float(data.train[:, :, 0].std())
     means, stds = [], []
-    for seed, (test, truth) in enumerate(zip(tests, truths, strict=True)):
-        read = readings(truth[:, 0], count, seed, float(data.train[:, :, 0].std()))
+    for seed, (frames, truth) in enumerate(zip(starts, truths, strict=True)):
+        read = readings(truth[:, 0], count, seed, spread)
         truth[:, 0][~np.isnan(read)] = np.nan
         sensors = as_sensors(Fields({row.variables[0]: read}, periodic=row.periodic, times=times)) if count else None
-        if run.variant:
-            frames = test[: row.lags] if start == "true" else np.zeros_like(test[: row.lags])
-            pred = model.rollout(dict(zip(row.variables, frames.swapaxes(0, 1), strict=True)), len(times), sensors)
-        else:
-            with warnings.catch_warnings(action="ignore"):  # of readings that a cold filter takes for events
-                pred = model.predict(sensors, times=times, history="past")
+        pred = model.rollout(dict(zip(row.variables, frames.swapaxes(0, 1), strict=True)), len(times), sensors)
         parts = [pred[name] for name in row.variables]
         means.append(np.stack([part.mean for part in parts], 1))
-        stds += [] if parts[0].std is None else [np.stack([np.asarray(part.std) for part in parts], 1)]
+        if parts[0].std is not None:
+            stds.append(np.stack([np.asarray(part.std) for part in parts], 1))
     return Rollouts(truths, np.stack(means), np.stack(stds) if stds else None)
 
 # %% ../../../nbs/benchmarks/rollout/02_run.ipynb #2a255bb5
@@ -149,37 +143,38 @@ def summary(curves: dict[str, Array], settling: int) -> dict[str, float]:
 def case_name(start: str, count: int, variable: str) -> str:
     return f"start={start} sensors={count} variable={variable}"
 
-# %% ../../../nbs/benchmarks/rollout/02_run.ipynb #3ea378c8
+# %% ../../../nbs/benchmarks/rollout/02_run.ipynb #7c475553
 @execute.register
 def execute_rollout(
     run: RolloutRun, device: str = "auto", progress: bool = True, weights: Any = None, on_epoch: Any = None
 ) -> Record:
-    "Its `test` is the last case's first variable. A step's time is that of the whole call, over its steps."
-    row, where = run.row, choose_device(device)
+    "Its `test` is the late error of the first variable in the last case."
+    row = run.row
+    where = choose_device(device)
     data = row.data(row.lags)
     spreads = [float(data.train[:, :, v].std()) for v in range(len(row.variables))]
+    options = {"device": where, "progress": progress, "on_epoch": on_epoch, "checkpoint": checkpoint_path(run)}
+    model = fitted_model(run, data, seed=run.seed, **options)
+    epochs = model.history
+
     wall_start = time.perf_counter()
     cpu_start = time.process_time()
-    model = fitted_model(run, data, seed=run.seed, device=where, progress=progress, on_epoch=on_epoch)
-    fit_seconds = time.process_time() - cpu_start
-
     scores, arrays = {}, {}
     for start, count in run.cases():
-        before = time.process_time()
         found = rollouts(run, model, data, start, count)
-        step_ms = 1000 * (time.process_time() - before) / np.prod(found.truth.shape[:2])
         for v, variable in enumerate(row.variables):
-            name, curves = case_name(start, count, variable), by_step(found, v, spreads[v])
-            scores[name] = summary(curves, row.settling) | {"step_ms": rounded(step_ms)}
+            name = case_name(start, count, variable)
+            curves = by_step(found, v, spreads[v])
+            scores[name] = summary(curves, row.settling)
             arrays |= {f"{name} {metric}": curve.astype(np.float32) for metric, curve in curves.items()}
     late = scores[case_name(*run.cases()[-1], row.variables[0])]["late"]
-    test = {"rel_l2": late, "rmse": rounded(late * spreads[0]), "fit_seconds": round(fit_seconds, 2)}
+    test = {"rel_l2": late, "rmse": rounded(late * spreads[0]), "fit_seconds": rounded(epochs["cpu_seconds"].sum())}
     return Record(
         *(run.key, run.profile, run.benchmark, run.id, run.seed, run.config, {"test": test} | scores),
-        curves={str(name): list(map(rounded, column)) for name, column in model.history.items()},
+        curves={str(name): list(map(rounded, column)) for name, column in epochs.items()},
         parameters=count_parameters(model._fitted.method),
-        seconds=round(time.perf_counter() - wall_start, 2),
-        cpu_seconds=round(time.process_time() - cpu_start, 2),
+        seconds=round(epochs["seconds"].sum() + time.perf_counter() - wall_start, 2),
+        cpu_seconds=round(epochs["cpu_seconds"].sum() + time.process_time() - cpu_start, 2),
         machine=describe(where, "fp32"),
         by_task=arrays,
     )
