@@ -30,6 +30,7 @@ website:
           - manual/emergency.ipynb
           - manual/inverse.ipynb
           - manual/chaos.ipynb
+          - manual/rollout.ipynb
           - manual/knop.ipynb
           - manual/other_tools.ipynb
           - manual/shell.ipynb

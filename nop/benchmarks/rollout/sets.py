@@ -76,7 +76,7 @@ class RolloutSet(NamedTuple):
 
 _SHARED = {"homogeneous": True}
 _ON_A_RING = _SHARED | {"n_sensors": (12, 34), "even_sensors": True, "relative_noise": NOISE}
-_ON_A_SQUARE = _SHARED | {"width": 24, "layers": 3, "batch_size": 4, "horizon": 24}
+_ON_A_SQUARE = _SHARED | {"width": 24, "layers": 3, "batch_size": 4, "horizon": 24, "epochs": 4}
 _READING_U = {"n_sensors": (24, 136), "reads": "u", "relative_noise": NOISE}
 
 ROLLOUT_SETS = {
@@ -108,9 +108,9 @@ ROLLOUT_SETS = {
         counts=(32, 128),
         settling=12,
         settings={
-            "fno": _ON_A_SQUARE | {"epochs": 3},
-            "dnop": _ON_A_SQUARE | _READING_U | {"epochs": 3},
-            "panop-he": _ON_A_SQUARE | _READING_U | {"epochs": 3},
+            "fno": _ON_A_SQUARE,
+            "dnop": _ON_A_SQUARE | _READING_U,
+            "panop-he": _ON_A_SQUARE | _READING_U,
         },
         seeds={"fno": 1, "dnop": 1, "panop-he": 1},
     ),
