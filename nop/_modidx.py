@@ -2102,6 +2102,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                              'nop/neural/loop/step.py'),
                                       'nop.neural.loop.step.Step.start': ('neural/loop/step.html#step.start', 'nop/neural/loop/step.py'),
                                       'nop.neural.loop.step.Step.task': ('neural/loop/step.html#step.task', 'nop/neural/loop/step.py'),
+                                      'nop.neural.loop.step.Step.with_spread': ( 'neural/loop/step.html#step.with_spread',
+                                                                                 'nop/neural/loop/step.py'),
                                       'nop.neural.loop.step.StepConfig': ('neural/loop/step.html#stepconfig', 'nop/neural/loop/step.py'),
                                       'nop.neural.loop.step.StepConfig.__post_init__': ( 'neural/loop/step.html#stepconfig.__post_init__',
                                                                                          'nop/neural/loop/step.py')},

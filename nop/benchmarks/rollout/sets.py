@@ -93,7 +93,7 @@ ROLLOUT_SETS = {
         settings={
             "fno": _SHARED | {"epochs": 20, "horizon": 12},
             "dnop": _ON_A_RING | {"epochs": 40},
-            "panop-he": _ON_A_RING | {"epochs": 20},
+            "panop-he": _ON_A_RING | {"epochs": 24},
         },
         seeds={"fno": 1, "dnop": 4, "panop-he": 2},
     ),

@@ -69,17 +69,21 @@ def step_loss(
     step: Step, state: State, frame: Episode, beta: float, generator: torch.Generator
 ) -> tuple[Float[Tensor, " batch"], HeadOutput]:
     "The loss, and the change that the state makes."
-    process, latest = step.process, step.latest(state)
+    process = step.process
+    latest = step.latest(state)
+    values = frame.u[0].numel()
     a, context = step.task(frame.grid, state, frame.context)
     task = frame._replace(a=a, context=context, u=frame.u - latest)
     if isinstance(process, LatentProcess):
-        elbo = process.elbo(task, generator)
-        [change] = process.decode_each(frame.grid, elbo.v0, elbo.prior.mean[None])
-        return (elbo.nll + beta * elbo.kl) / frame.u[0].numel(), change
-    change = process.prediction(frame.grid, a, context)
+        v0, prior = process.encode(frame.grid, a, context)
+        posterior = process.latent_posterior(task)
+        latents = torch.cat([prior.mean[None], posterior.sample(1, generator)])
+        change, drawn = (step.with_spread(state, output) for output in process.decode_each(frame.grid, v0, latents))
+        return (head_nll(process.head, drawn, task) + beta * posterior.kl(prior)) / values, change
+    change = step.with_spread(state, process.prediction(frame.grid, a, context))
     if change[1] is None:
         return (LEAST_ERROR + relative_l2(latest + change[0], frame.u, frame.targets)).log(), change
-    return head_nll(process.head, change, task) / frame.u[0].numel(), change
+    return head_nll(process.head, change, task) / values, change
 
 # %% ../../../nbs/neural/loop/03_unrolled.ipynb #57b714b5
 def _where(kept: Bool[Tensor, " batch"], old: tuple[Tensor, ...], new: tuple[Tensor, ...]) -> Iterator[Tensor]:
