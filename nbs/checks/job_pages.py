@@ -12,7 +12,7 @@ from nop.use.fit import fit
 
 def short_fit(fields, **options):
     if hasattr(fields, "lags"):
-        return fit(fields[:60], **options | {"epochs": 1, "width": 8, "layers": 1, "batch_size": 1, "unroll": 1})
+        return fit(fields[:20], **options | {"epochs": 1, "width": 8, "layers": 1, "batch_size": 1, "unroll": 1})
     short = {"local_steps": 2, "epochs": 1, "n_sensors": (4, 8), "network_steps": 4, "window": 0}
     return fit(fields[:60], **options | (short if options.get("model", "knop") == "knop" else {}))
 

@@ -47,8 +47,9 @@ def as_trajectories(u: Any) -> Any:
         raise ValueError("lags needs whole frames, as an array of the shape (trajectories, frames, *grid).")
     if isinstance(u, xr.DataArray):
         runs, time = _leading_dims(u)
-        u = u.expand_dims("task") if runs is None else u
-        return u.transpose("task" if runs is None else runs, time, ...)
+        if runs is None:
+            return u.transpose(time, ...).expand_dims("trajectory")
+        return u.transpose(runs, time, ...)
     u = as_array(u, "u")
     if u.ndim < 2:
         raise ValueError(f"With lags, u must be (trajectories, frames, *grid), but its shape is {u.shape}.")

@@ -428,9 +428,12 @@ def fit(
         check_settings(model, settings | _networks(model, correct, dynamics), lagged=True)
         if log or bounds not in (None, False, "none"):
             raise ValueError("A model with lags has no log and no bounds. Transform the frames yourself instead.")
-        given = static_inputs(fields._first), _read(fields, reads), checkpoint
         options = {"seed": int(seed), "progress": progress, "on_epoch": on_epoch, "device": choose_device(device)}
-        return Model(*fit_trajectories(fields, val, model, settings, *given, **options))
+        static = static_inputs(fields._first)
+        fitted, report = fit_trajectories(
+            fields, val, model, settings, static, _read(fields, reads), checkpoint, options
+        )
+        return Model(fitted, report)
     check_settings(model, settings)
     whole, where = fields, choose_device(device)
     fields, clock = in_order(_in_memory(whole, progress))

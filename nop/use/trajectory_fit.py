@@ -167,7 +167,7 @@ def fit_trajectories(
     static: dict[str, Array],
     reads: Sequence[int],
     checkpoint: str | Path | None,
-    **options: Any,
+    options: Mapping[str, Any],
 ) -> tuple[Fitted, Any]:
     "The model, and what makes its report. `options` are those of `Training`."
     parts = split_trajectories(fields, val)

@@ -159,7 +159,8 @@ def execute_rollout(
 
     wall_start = time.perf_counter()
     cpu_start = time.process_time()
-    scores, arrays = {}, {}
+    scores = {}
+    arrays: dict[str, Array] = {}
     for start, count in run.cases():
         found = rollouts(run, model, data, start, count)
         for v, variable in enumerate(row.variables):

@@ -29,7 +29,7 @@ def lattice(
 ) -> Int[Tensor, "batch sensors"]:
     "The cells of evenly spaced sensors on a grid."
     index = torch.arange(mask.shape[1], device=mask.device)
-    strides = [1 / mask.sum(1, keepdim=True).clamp(min=1), 2**0.5, 3**0.5]
+    strides: list[Tensor | float] = [1 / mask.sum(1, keepdim=True).clamp(min=1), 2**0.5, 3**0.5]
     cells = torch.zeros_like(mask, dtype=torch.long)
     for size, stride in zip(shape, strides, strict=False):
         place = _uniform(generator, mask, len(mask), 1) + index * stride
@@ -46,7 +46,10 @@ class Streams(NamedTuple):
     rate: Float[Tensor, " batch"]  # the chance that they read in any one frame
 
 
-COLD, SILENT, SPORADIC, PARTIAL = 0.3, 0.1, 0.1, 0.3  # shares of the streams
+COLD = 0.3  # of the streams that have sensors: they start from the mean
+SILENT = 0.1  # of all the streams: they have no sensors
+SPORADIC = 0.1  # their sensors read only some frames
+PARTIAL = 0.3  # their sensors read only some variables
 
 # %% ../../../nbs/neural/loop/03_unrolled.ipynb #e064393c
 def frames_of(episode: Episode, streams: Streams, noise: float, generator: torch.Generator) -> Iterator[Episode]:

@@ -7,7 +7,6 @@ __all__ = ['lags_of', 'own_inputs', 'read_start', 'start_inputs', 'in_a_loop']
 
 # %% ../../../nbs/use/request/06_start.ipynb #d9e818e9
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -16,14 +15,16 @@ import numpy as np
 import xarray as xr
 
 from ...data.arrays import as_array
+from ...data.coordinates import dim_kind
 from ...data.fields import Fields, Trajectories
-from ...data.io.readers import read_inputs
+from ...data.io.readers import held_in, read_inputs
 from ...data.sensors import Sensors
 from ...data.trajectories import as_trajectories, lag_name
 from ...interface.network_method import NetworkMethod
 from ...interface.rollout_method import RolloutMethod
 from ...space.axes import MAX_TIMES, Array
 from ...space.clock import Clock
+from ...space.places import Places
 from ..fitted import Fitted
 from .plausibility import check_count
 
@@ -41,7 +42,7 @@ def own_inputs(fitted: Fitted) -> list[str]:
     "Those of a trajectory, which come after the lagged frames."
     return list(fitted.frame.inputs)[lags_of(fitted) * len(fitted.names) :]
 
-# %% ../../../nbs/use/request/06_start.ipynb #dc607dd6
+# %% ../../../nbs/use/request/06_start.ipynb #4cad30b3
 def _first_of(values: Any, shape: tuple[int, ...], dims: Sequence[str]) -> Any:
     "The first trajectory's map or number."
     if isinstance(values, xr.DataArray):
@@ -51,19 +52,29 @@ def _first_of(values: Any, shape: tuple[int, ...], dims: Sequence[str]) -> Any:
     return values
 
 
+def _first_frames(values: Any, places: Places, lags: int) -> Any:
+    "Of the first trajectory. Where a file does not name its axes, the grid's shape tells whether the frames come last."
+    shape = places.shape
+    if values.ndim <= len(shape):
+        return values
+    if isinstance(values, xr.DataArray):
+        has_time = any(dim_kind(values, dim) == "time" for dim in values.dims)
+        if values.ndim == len(shape) + 1 and not has_time:  # one frame of each trajectory
+            return _first_of(values, shape, places.dims)
+    else:
+        runs = values[None] if values.ndim == len(shape) + 1 else values
+        frames_last = runs.shape[2:] != shape and runs.shape[1:-1] == shape
+        values = np.moveaxis(runs, -1, 1) if frames_last else runs
+    return as_trajectories(values)[0, :lags]
+
+# %% ../../../nbs/use/request/06_start.ipynb #0ce7b655
 def read_start(fitted: Fitted, path: str | Path, select: Any = None) -> tuple[dict[str, Any], dict[str, Any]]:
     "The frames in a file by variable, and those of the model's inputs that it holds."
-    shape, dims = fitted.places.shape, fitted.places.dims
-    frames = read_inputs(path, fitted.names, select)
-    for name, values in frames.items():
-        if values.ndim > len(shape):
-            runs = values[None] if values.ndim == len(shape) + 1 and isinstance(values, np.ndarray) else values
-            frames[name] = as_trajectories(runs)[0, : lags_of(fitted)]
-    inputs: dict[str, Any] = {}
-    for name in own_inputs(fitted):
-        with suppress(ValueError):  # one that is needed and absent is asked for later
-            inputs |= read_inputs(path, [name], select)
-    return frames, {name: _first_of(values, shape, dims) for name, values in inputs.items()}
+    places = fitted.places
+    held = held_in(path, own_inputs(fitted))
+    found = read_inputs(path, [*fitted.names, *held], select)
+    frames = {name: _first_frames(found[name], places, lags_of(fitted)) for name in fitted.names}
+    return frames, {name: _first_of(found[name], places.shape, places.dims) for name in held}
 
 # %% ../../../nbs/use/request/06_start.ipynb #ab15c670
 def _from_fields(fitted: Fitted, start: Fields) -> tuple[dict[str, Array], dict[str, Any]]:
@@ -115,14 +126,12 @@ def _frames(fitted: Fitted, name: str, start: Mapping[Any, Any]) -> list[Any]:
 
 # %% ../../../nbs/use/request/06_start.ipynb #105b6944
 def start_inputs(fitted: Fitted, start: Any, a: Any) -> dict[str, xr.DataArray]:
-    "The inputs of the first step. Without a `start`, each frame is the training mean."
+    "The inputs of the first step. A missing value counts as the training mean, and with no `start` all are missing."
     lags, shape = lags_of(fitted), fitted.places.shape
     own = own_inputs(fitted)
     given: dict[str, Any] = {}
     if start is None:
-        start = {
-            name: np.full((lags, *shape), s.mean) for name, s in zip(fitted.names, fitted.frame.scales, strict=True)
-        }
+        start = dict.fromkeys(fitted.names, np.full((lags, *shape), np.nan))
     elif isinstance(start, str | Path):
         start, given = read_start(fitted, start)
     elif isinstance(start, Fields):
