@@ -82,7 +82,8 @@ def step_loss(
         posterior = process.latent_posterior(task)
         latents = torch.cat([prior.mean[None], posterior.sample(1, generator)])
         change, drawn = (step.with_spread(state, output) for output in process.decode_each(frame.grid, v0, latents))
-        return (head_nll(process.head, drawn, task) + beta * posterior.kl(prior)) / values, change
+        negative_elbo = head_nll(process.head, drawn, task) + beta * posterior.kl(prior)
+        return (negative_elbo + head_nll(process.head, change, task)) / (2 * values), change
     change = step.with_spread(state, process.prediction(frame.grid, a, context))
     if change[1] is None:
         return (LEAST_ERROR + relative_l2(latest + change[0], frame.u, frame.targets)).log(), change
