@@ -7,7 +7,7 @@ __all__ = ['LEAST_TASKS', 'ENOUGH_VALUES', 'ENOUGH_SHARE', 'STEPS', 'SELDOM', 'L
            'too_few', 'in_order', 'static_inputs', 'needs_network', 'check_settings', 'configure',
            'options_of_variable', 'Trained', 'scale_spread', 'fit']
 
-# %% ../../nbs/use/14_fit.ipynb #85f87da6
+# %% ../../nbs/use/14_fit.ipynb #cf9873a6
 import copy
 import hashlib
 import math
@@ -23,7 +23,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from ..data.fields import Fields
+from ..data.fields import Fields, Trajectories
 from ..data.lazy import LazyFields, blocks, held
 from ..gp.eofs import most_eofs
 from ..interface.checkpoint import CheckpointFile
@@ -47,10 +47,21 @@ from ..space.clock import Clock
 from .bounds import all_with_bounds
 from .evaluation import task_labels
 from .fitted import Fitted, Range, modelled
-from .methods import SETTING_TYPES, Config, build, can_extend, config_type, default_settings, settings_for
+from nop.use.methods import (
+    LOOP_SETTINGS,
+    SETTING_TYPES,
+    Config,
+    build,
+    can_extend,
+    config_type,
+    default_settings,
+    settings_for,
+    stepping_model,
+)
 from .model import Model
 from .report import Report, as_budget, held_out_answers, report_on_places, report_on_tasks
 from .request.maps import check_grid_size
+from .trajectory_fit import fit_trajectories
 from .variable import Variable
 
 # %% ../../nbs/use/14_fit.ipynb #40228388
@@ -124,13 +135,15 @@ def _check_truth(name: str, value: Any) -> None:
         raise TypeError(f"{name} must be True or False, not {value!r}.")
 
 
-def check_settings(model: str, settings: dict[str, Any]) -> None:
+def check_settings(model: str, settings: dict[str, Any], lagged: bool = False) -> None:
     "Raise for a setting that is unknown, that is of the wrong type, or that the model can never use."
-    kinds, own = SETTING_TYPES, settings_for(model)
+    kinds, own = SETTING_TYPES, settings_for(model) | (LOOP_SETTINGS if lagged else set())
     choices = ", ".join(name for name in kinds if name in own)
     for name, value in settings.items():
         if name == "u":
             raise TypeError(f"To fit one variable, take it from the fields, as in fields[{value!r}].")
+        if name == "lags" or (name in LOOP_SETTINGS and not lagged):
+            raise ValueError(f"{name} is for trajectories. Give lags= to nop.Fields or to nop.load_fields (--lags).")
         if name not in kinds:
             raise TypeError(f"Unknown setting '{name}'. Choose from: {choices}.")
         if name not in own:
@@ -367,7 +380,7 @@ def _watched(report: Callable[[], Report], progress: bool) -> Report:
     with watching(progress):
         return report()
 
-# %% ../../nbs/use/14_fit.ipynb #594649ba
+# %% ../../nbs/use/14_fit.ipynb #01980ec3
 def fit(
     fields: Fields,
     *,
@@ -422,6 +435,9 @@ def fit(
     `progress` shows one bar with the fit's stage and the time that is left, or lines of text if there is no terminal.
 
     `reads` names the variables that the sensors will measure, if not all: the others are then inferred from those.
+    Fields with `lags` train one of the paper's models on its own estimates, for its `rollout`. Whole trajectories are
+    held out. The further settings are `relative_noise`, `even_sensors`, `homogeneous`, `horizon` and `unroll`.
+
     KNOP has two optional networks. One corrects its answer, and the other learns a series' step in time. By default
     each is tried and kept if it wins on held-out data. `correct=True` or `False`, and `dynamics="learned"` or
     `dynamics="linear"`, decide instead. At stations, only `correct=True` trains a corrector. `checkpoint` and
@@ -436,6 +452,17 @@ def fit(
     if on_epoch is not None and not callable(on_epoch):
         raise TypeError(f"on_epoch must be a function of one argument, such as print, not {on_epoch!r}.")
     settings = {name: value for name, value in settings.items() if value is not None}
+    if isinstance(fields, Trajectories):
+        model = stepping_model(model)
+        check_settings(model, settings | _networks(model, correct, dynamics), lagged=True)
+        if log or bounds not in (None, False, "none"):
+            raise ValueError("A model with lags has no log and no bounds. Transform the frames yourself instead.")
+        options = {"seed": int(seed), "progress": progress, "on_epoch": on_epoch, "device": choose_device(device)}
+        static = static_inputs(fields._first)
+        fitted, report = fit_trajectories(
+            fields, val, model, settings, static, _read(fields, reads), checkpoint, options
+        )
+        return Model(fitted, report)
     check_settings(model, settings)
     whole, where = fields, choose_device(device)
     with watching(progress):

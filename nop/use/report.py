@@ -103,7 +103,7 @@ def given_sensors(
     readings = readings if tasks.times is None else readings._replace(time=tasks.times[readings.task])
     return predictor_of(fitted, tasks, question._replace(readings=readings, outliers="auto"))
 
-# %% ../../nbs/use/10_report.ipynb #d99420c6
+# %% ../../nbs/use/10_report.ipynb #51bd3bc6
 NETWORKS = {"network": "operator network", "corrector": "corrector", "step": "learned step"}
 
 
@@ -153,6 +153,11 @@ class Report(Evaluation):
                 else ""
             )
             lines.append("  {n_sensors:>4} sensors  RMSE {rmse:.3g} ({low:.3g} to {high:.3g})".format(**row) + gains)
+        if self.get("rollout"):
+            lines.append("Rollouts from a true start, by their RMSE:")
+        for row in self.get("rollout", ()):
+            ours = "  step {step:>3}   {sensors:.3g} with sensors, {no_sensors:.3g} with none; ".format(**row)
+            lines.append(f"{ours}{row['persistence']:.3g} for persistence")
         if self.get("forecasts"):
             lines.append(f"Forecasts from {high} sensors:")
         for row in self.get("forecasts", ()):

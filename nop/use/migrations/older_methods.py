@@ -12,19 +12,20 @@ from typing import Any, get_type_hints
 from ...interface.frame import Frame
 from ...interface.method import Method
 from ...neural.fast.seeding import seeded
+from ...neural.loop.step import StepConfig
 from ..methods import build, config_type
 from .format_2 import Weights, migrate
 from .layered import Layered
 from .second_pass import TwoPassKnop
 
-# %% ../../../nbs/use/migrations/04_older_methods.ipynb #2cd319d5
+# %% ../../../nbs/use/migrations/04_older_methods.ipynb #17cf47a0
 ABSENT_IN_FORMAT_1 = {"seamless": False, "locality": 0.0}  # with the values that its models were trained with
 LATE_IN_FORMAT_4 = ("climatology.filled", "climatology.harmonics.onset")  # some of its files lack these
 LATE_IN_FORMAT_3 = (*LATE_IN_FORMAT_4, "climatology.share", "calibration.forecasts")
 
 
 def _empty_method(settings: Mapping[str, Any], weights: Weights, frame: Frame) -> Method:
-    kind: Any = config_type(settings["model"])
+    kind: Any = StepConfig if "lags" in settings else config_type(settings["model"])
     settings = ABSENT_IN_FORMAT_1 | dict(settings)
     config = kind(**{name: settings[name] for name in get_type_hints(kind) if name in settings})
     if any(name.startswith("second.") for name in weights):
