@@ -35,7 +35,8 @@ BEYOND = {
 
 INTRODUCTION = (
     "Nothing here is in the paper. KNOP is our own Gaussian process, which `nop.fit` makes by default. These studies "
-    "hold it against the paper's networks and against other methods. [The paper's results](../README.md) are apart."
+    "hold it against the paper's networks and against other methods. The last one puts those networks in a loop. "
+    "[The paper's results](../README.md) are apart."
 )
 
 # %% ../../../nbs/benchmarks/report/04_overview.ipynb #c4001673

@@ -75,7 +75,7 @@ def _notes(results: Results) -> list[str]:
     return [
         provenance(results.profile, results.seeds),
         "The column seeds gives each row's count, and ± is the standard deviation over them.",
-        "An error is the RMSE over the variable's standard deviation, off the sensors, so the mean has about 1.",
+        "An error is the RMSE over the variable's standard deviation in training, off the sensors.",
         "A cold start is a field of zeros. The sensors' noise is 0.1 of the standard deviation.",
         "The networks are trained with that noise. One fit serves all of a model's rows.",
         "The coverage is of the 95% intervals; in brackets are its least and its most in any fifth of the steps.",

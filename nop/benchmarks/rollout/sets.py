@@ -95,7 +95,7 @@ ROLLOUT_SETS = {
             "dnop": _ON_A_RING | {"epochs": 40},
             "panop-he": _ON_A_RING | {"epochs": 24},
         },
-        seeds={"fno": 1, "dnop": 4, "panop-he": 2},
+        seeds={"fno": 1, "dnop": 4, "panop-he": 4},
     ),
     "diffusion_reaction": RolloutSet(
         "Diffusion–reaction",
