@@ -21,6 +21,7 @@ from ..neural.optimisation import TrainConfig
 from ..neural.scoring.evaluation import fixed_episodes
 from ..neural.scoring.metrics import task_scores
 from ..neural.scoring.spread import spread_factor
+from .evaluation import METRICS
 from .fitted import Fitted
 from .report import Report
 

@@ -92,10 +92,10 @@ def _groups(kriging: Kriging, is_real: Tensor, targets: Sites) -> Iterator[Group
 
 # %% ../../../nbs/gp/conditioning/05_solver.ipynb #3b00cab2
 class Kriged(NamedTuple):
-    shift: Float[Tensor, " tasks *targets"]  # of the mean, from the prior's
-    std: Float[Tensor, "#tasks *targets"]
-    ratio: Float[Tensor, "#tasks *targets"]  # of that to the prior's: near 0 at a reading, and 1 far from all
-    event_std: Float[Tensor, "1 *targets"]  # what the events add nearby
+    shift: Float[Tensor, "tasks ..."]  # of the mean, from the prior's
+    std: Float[Tensor, "#tasks ..."]
+    ratio: Float[Tensor, "#tasks ..."]  # of that to the prior's: near 0 at a reading, and 1 far from all
+    event_std: Float[Tensor, "1 ..."]  # what the events add nearby
 
 # %% ../../../nbs/gp/conditioning/05_solver.ipynb #bfc5ea03
 LEAST_TARGETS = 512  # in a chunk, so that the cost of a call is spread over many
