@@ -59,7 +59,7 @@ export: $(VENV)/.has-dev ## write nop/ again from the notebooks
 	"$(BIN)/nbdev-export"
 
 # The README's picture is the one that the page on stations stores.
-pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in place; ONLY=neural,11_knop picks some
+pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in place; ONLY=neural,13_knop picks some
 	PATH="$(BIN):$$PATH" JUPYTER_PATH="$(BIN)/../share/jupyter" "$(BIN)/python" nbs/pictures.py --only="$$ONLY"
 	"$(BIN)/python" -c 'import base64, nbformat, pathlib; page = nbformat.read("nbs/manual/stations.ipynb", 4); \
 		[png] = (o.data["image/png"] for c in page.cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})); \
