@@ -20,15 +20,16 @@ from ..space.axes import Array, plain_name
 
 # %% ../../nbs/data/16_doubts.ipynb #924da050
 _TIME_HEADING = r".*(time|date).*|(year|month|day|hour|minute|second|week)s?|yr|yy|yyyy|mo|dy|doy|hr|hh|m?jd|epoch|utc"
+_LIKE_A_TIME = re.compile(rf"{LIKE_A_DATE}|\d\d?:\d\d")
 
 
 def tells_time(heading: str, cells: pd.Series) -> bool:
     "Whether a column seems to hold times, by its heading or by its first cells."
     if heading in ("t", "MM", "DD") or re.fullmatch(_TIME_HEADING, plain_name(heading)):
         return True
-    texts = cells.dropna()[:200].astype(str)
-    like_times = texts.str.match(LIKE_A_DATE) | texts.str.match(r"\d\d?:\d\d")
-    return like_times.mean() > 0.5
+    texts = [str(cell) for cell in cells.dropna().iloc[:200]]
+    like_times = [text for text in texts if _LIKE_A_TIME.match(text)]
+    return 2 * len(like_times) > len(texts)
 
 
 def warn_of_dates(unused: pd.DataFrame, when: Array, source: str, advice: str) -> bool:

@@ -52,7 +52,7 @@ def aligned(a: xr.DataArray, u: xr.DataArray, what: str) -> xr.DataArray:
                 raise ValueError(f"{what} and u have different coordinates along '{dim}'. Put them on one grid.")
             a = a.isel({dim: order})
     for coord in point_coords(u):
-        if coord.name not in a.coords:
+        if coord.name not in a.coords or a[coord.name].variable.equals(coord.variable):
             continue
         tolerance = 1e-6 * abs(coord).max().item()
         if not (abs(a[coord.name].variable - coord.variable) <= tolerance).all():

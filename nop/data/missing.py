@@ -33,7 +33,8 @@ def _stands_apart(code: float, kind: str, others: Array) -> bool:
     below, above, below_zero = WIDTHS[kind]
     width = high - low
     others_are_positive = low > -1e-3 * width
-    impossible = others_are_positive and -code > max(low + below_zero * width, 10 * np.median(np.diff(others)))
+    is_far_below_zero = -code > low + below_zero * width and -code > 10 * np.median(np.diff(others))
+    impossible = others_are_positive and is_far_below_zero
     return bool(impossible or code < low - below * width or code > high + above * width)
 
 # %% ../../nbs/data/04_missing.ipynb #128e94ba

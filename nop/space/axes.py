@@ -13,7 +13,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,12 @@ from numpy.typing import NDArray
 # %% ../../nbs/space/01_axes.ipynb #415142e1
 def plain_name(name: object) -> str:
     "A name as it is compared."
-    bare = re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", unicodedata.normalize("NFKC", str(name)).strip())
+    return _plain_text(str(name))
+
+
+@lru_cache(2**14)  # each column of a wide table is compared with all the others
+def _plain_text(name: str) -> str:
+    bare = re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", unicodedata.normalize("NFKC", name).strip())
     plain = re.sub(r"(?:^\W+|[\s_./-])+", "_", bare.casefold())  # what a stored name cannot hold counts as a space
     return {"lat": "latitude", "lon": "longitude", "long": "longitude", "lng": "longitude"}.get(plain, plain)
 
