@@ -31,6 +31,7 @@ class Batch(NamedTuple):
     """Sets of readings, all of one size. `fold` holds their places' statistics, if those are to count.
 
     `deviations` are added to the readings' residuals, to give each replicate's. `is_real` is false on padding.
+    The first `given` readings of each set are only conditioned on.
     """
 
     readings: Readings
@@ -38,12 +39,13 @@ class Batch(NamedTuple):
     deviations: Float[Tensor, "sets n replicates"]
     is_real: Bool[Tensor, "sets replicates"]
     fold: Fold | None = None
+    given: int = 0
 
     @classmethod
-    def of(cls, readings: Readings) -> "Batch":
+    def of(cls, readings: Readings, given: int = 0) -> "Batch":
         "Readings with no statistics and no replicates."
         ones = torch.ones_like(readings.value)[..., None]
-        return cls(readings, ones, 0 * ones, ones[:, 0] > 0)
+        return cls(readings, ones, 0 * ones, ones[:, 0] > 0, given=given)
 
 # %% ../../nbs/gp/14_likelihood.ipynb #a6bb948f
 def negative_log_likelihood(
@@ -78,7 +80,12 @@ def batch_loss(kernel: Kernel, hyper: Hyperparameters, batch: Batch) -> Float[Te
     p = covariance.marginals(batch.readings, known)
     mean = (p.mean * batch.harmonics[..., : p.mean.shape[-1]]).sum(-1)
     residuals = (batch.readings.value - mean)[..., None] + batch.deviations
-    return negative_log_likelihood(covariance(p, p), p.nugget, residuals, batch.is_real)
+    table = covariance(p, p)
+    joint = negative_log_likelihood(table, p.nugget, residuals, batch.is_real)
+    if not batch.given:
+        return joint
+    far = slice(batch.given)
+    return joint - negative_log_likelihood(table[:, far, far], p.nugget[:, far], residuals[:, far], batch.is_real)
 
 # %% ../../nbs/gp/14_likelihood.ipynb #65887c0f
 OF_EACH_INPUT = ("input_stretch", "input_level")
