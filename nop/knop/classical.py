@@ -24,43 +24,50 @@ from ..gp.kriging import LEAST_POWER, families, likeliest, matern_prior
 from ..gp.prior import Learned, Prior
 from ..gp.tuning import Choice, descend
 from ..interface.estimates import Question
+from ..interface.method import Training
 from ..interface.tasks import DatedTasks, context_readings
 from .calibration import COUNTS, at_count, for_each_count, inflation
 from .config import KnopConfig
-from .gaussian_method import GaussianMethod
+from .gaussian_method import CALIBRATING_SECONDS, GaussianMethod, statistics_seconds
 from ..neural.episodes import Context, Episode, Scale
 from ..neural.likelihood import Output
 from ..neural.scoring.evaluation import Predictor, evaluate, predictor
+from ..neural.training import History
+from ..progress import begin, expect
 from ..space.grid import Space, regrid
 from ..space.readings import Readings
 from ..space.scattered import Scattered
 
 # %% ../../nbs/knop/06_classical.ipynb #9eecebfc
 def _row(count: int) -> int:
-    "The index of the nearest calibrated count. One sensor is not nearest to none."
+    "Return the row for so many sensors. Only a count of 0 gets the first row."
     if count:
         count = max(count, COUNTS[1])
     return round(at_count(torch.arange(len(COUNTS)), count))
 
 # %% ../../nbs/knop/06_classical.ipynb #accbd158
 def by_count(forward: Callable[..., Output], grid: Space, a: Tensor, context: Context, wanted: Tensor | None) -> Output:
-    "A batch in parts, so that each task has the choice for its own count."
+    "Call `forward` on a batch in parts, so that each task gets the row for its own count of sensors."
     mean = a.new_zeros(1, *a.shape[:2], 1)
     std = torch.zeros_like(mean)
     rows = torch.tensor([_row(count) for count in context.mask.sum(1).tolist()], device=a.device)
     for row in rows.unique():
         own = rows == row
-        found = forward(grid, a[own], Context(*(t[own] for t in context)), None if wanted is None else wanted[own])
+        sensors = Context(*(column[own] for column in context))
+        found = forward(grid, a[own], sensors, None if wanted is None else wanted[own])
         mean[:, own] = found.mean
         std[:, own] = cast(Tensor, found.std)
     return Output(mean, std)
 
 # %% ../../nbs/knop/06_classical.ipynb #fdbaa30f
-class Classical(GaussianMethod):
-    "A subclass writes `starts`, from which tuning walks, and `chosen`, which gives a choice's prior."
+TUNING_POINTS = 4096  # a larger grid is scored on this many of its points
 
-    climate: Float[Tensor, "points channels"]
-    tuning: Float[Tensor, "counts entries"]  # the choice, and the factor on the spread
+
+class Classical(GaussianMethod):
+    "What gappy POD and kriging share. A subclass writes `starts` and `chosen`."
+
+    climate: Float[Tensor, "points channels"]  # the training mean, the logarithm of the spread, and the EOFs
+    tuning: Float[Tensor, "counts entries"]  # in each row, a choice and then the factor on the spread
 
     def __init__(self, config: KnopConfig, grid: Space, inputs: int) -> None:
         super().__init__()
@@ -70,21 +77,28 @@ class Classical(GaussianMethod):
         self.register_buffer("tuning", torch.zeros(len(COUNTS), 4))
 
     def starts(self) -> list[Choice]:
+        "Return the choices that the walks start from."
         raise NotImplementedError
 
     def chosen(self, grid: Space, choice: Choice) -> Prior:
+        "Return a choice's prior on a grid."
         raise NotImplementedError
 
     def absorb(self, tasks: DatedTasks) -> None:
         whole = completed(tasks.u[..., 0], tasks.known, self.grid.variables)
         self.climate = statistics(self.grid, whole, tasks.known, self.config.rank)
 
-    def before_training(self, tasks: DatedTasks, val: DatedTasks) -> tuple[DatedTasks, DatedTasks]:
+    def fit(self, tasks: DatedTasks, val: DatedTasks, training: Training) -> History:
+        "Take the training fields' statistics, and tune the prior. No network trains, so the history is empty."
+        calibrating = CALIBRATING_SECONDS if len(val) > 1 else 0.0
+        expect({"taking statistics": statistics_seconds(tasks), "calibrating": calibrating})
+        begin("taking statistics")
         self.absorb(tasks)
-        return tasks, val
+        self.tune(tasks, val, training.config.n_sensors)
+        return []
 
     def means(self, choice: Choice, cells: Tensor | slice = slice(None)) -> Predictor:
-        "Predicts the mean alone, at some cells of the training grid."
+        "Return a predictor of the mean alone, at some cells of the training grid."
         prior = self.chosen(self.grid, choice)
         targets = prior.at(Readings.on(self.grid, self.grid.points(self.climate.device)[cells]))
 
@@ -95,24 +109,35 @@ class Classical(GaussianMethod):
         return predict
 
     def best(self, batches: Sequence[Episode], scale: Scale) -> Choice:
-        return _best(self, batches, scale)
+        "Find the choice with the least error on these episodes. Only the mean is scored, which is far cheaper."
+        cells = thinned(torch.arange(len(self.climate)), TUNING_POINTS)
+        scored = [batch._replace(u=batch.u[:, cells], targets=batch.targets[:, cells]) for batch in batches]
+
+        @cache
+        def error(choice: Choice) -> float:
+            scores = evaluate(self.means(choice, cells), scored, scale)
+            finite = [scores[name] for name in ("rel_l2", "rmse") if math.isfinite(scores[name])]
+            return finite[0] if finite else math.inf  # a field of zeros has no relative error
+
+        return descend(error, self.starts())
 
     def settle(self, choice: Choice, batches: Sequence[Episode]) -> list[float]:
-        "Take this choice for every count, with its spread calibrated on these episodes. Returns that row of `tuning`."
+        "Put this choice in every row of `tuning`, with a factor calibrated on these episodes. Return the row."
         self.tuning = self.tuning.new_tensor([*choice, 1]).repeat(len(COUNTS), 1)
         self.tuning[:, -1] = inflation(predictor(self), batches)
         return self.tuning[0].tolist()
 
-    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int]) -> None:
+    def tune(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int]) -> None:
+        "Fill the table `tuning`. The `budget` is the least and the most sensors that the user expects."
         self.tuning = _tuning(self, val, budget).to(self.climate.device)
 
     def tuned(self, grid: Space, count: int) -> tuple[Prior, float]:
-        "The prior for this many sensors, and the factor on its spread."
+        "Return the prior for so many sensors, and the factor on its spread."
         *choice, factor = self.tuning[_row(count)].tolist()
         return self.chosen(grid, tuple(choice)), factor
 
     def prior(self, question: Question) -> tuple[Prior, Options]:
-        "A question's tasks share the choice for their median count."
+        "All the tasks of a question get the row for their median count of sensors."
         counts = question.readings.task.unique(return_counts=True)[1]
         prior, factor = self.tuned(question.space, int(counts.median()) if len(counts) else 0)
         return prior, Options(dense_limit=self.config.dense_limit, calibration=lambda *_: factor)
@@ -120,25 +145,8 @@ class Classical(GaussianMethod):
     def forward(self, grid: Space, a: Tensor, context: Context, wanted: Tensor | None = None) -> Output:
         return by_count(super().forward, grid, a, context, wanted)
 
-# %% ../../nbs/knop/06_classical.ipynb #a8a15f07
-TUNING_POINTS = 4096  # a larger grid is scored on this many of its points
-
-
-def _best(method: Classical, batches: Sequence[Episode], scale: Scale) -> Choice:
-    "The choice with the least error on these episodes."
-    cells = thinned(torch.arange(len(method.climate)), TUNING_POINTS)
-    scored = [e._replace(u=e.u[:, cells], targets=e.targets[:, cells]) for e in batches]
-
-    @cache
-    def error(choice: Choice) -> float:
-        scores = evaluate(method.means(choice, cells), scored, scale)
-        finite = [scores[name] for name in ("rel_l2", "rmse") if math.isfinite(scores[name])]
-        return finite[0] if finite else math.inf  # a field of zeros has no relative error
-
-    return descend(error, method.starts())
-
 # %% ../../nbs/knop/06_classical.ipynb #0b28368e
-MOST_TUNED = 128  # sensors, or the most that a fit asks for: tuning costs their cube, and the choice changes little
+MOST_TUNED = 128  # sensors, unless the user expects more
 
 
 def _tuning(method: Classical, val: DatedTasks, budget: tuple[int, int]) -> Float[Tensor, "counts 4"]:
@@ -161,7 +169,7 @@ class GappyPod(Classical):
         return super().defaults(inputs, given) | {"rank": MOST_RANK}
 
     def starts(self) -> list[Choice]:
-        "The last one's ridge is a tenth of the anomalies' variance, however small they are beside the mean."
+        "The last start has a ridge of a tenth of the anomalies' variance, however small that variance is."
         variance = (2 * self.climate[:, 1]).exp().mean().item()
         return [(0, 0, 0), (0, 2, 0), (0, 0, round(2 * math.log10(variance)) + 6)]
 
@@ -181,7 +189,7 @@ class OrdinaryKriging(Classical, Learned):
 
     @property
     def reaches_new_places(self) -> bool:
-        "A new place has no training mean."
+        "It does not if it kriges the departure from the training mean, which a new place lacks."
         return not (self.tuning[:, 0] % 2).any()
 
     def starts(self) -> list[Choice]:
@@ -190,8 +198,8 @@ class OrdinaryKriging(Classical, Learned):
     def chosen(self, grid: Space, choice: Choice) -> Prior:
         return matern_prior(grid, regrid(self.climate[None], self.grid, grid)[0, :, 0], choice)
 
-    def after_training(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int]) -> None:
-        has_other_tasks = val.u is not tasks.u
+    def tune(self, tasks: DatedTasks, val: DatedTasks, budget: tuple[int, int]) -> None:
+        has_other_tasks = val.u is not tasks.u  # with few tasks, the fit passes the same ones twice
         has_new_places = isinstance(self.grid, Scattered) and not tasks.known.any(0).all()
         mean = self.climate[:, 0] if has_other_tasks and not has_new_places else None
         choice, factor = likeliest(self.grid, val.readings(val.known), mean)

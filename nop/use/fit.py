@@ -31,8 +31,8 @@ from ..interface.frame import Frame
 from ..interface.method import Training
 from ..interface.tasks import DatedTasks
 from ..knop.config import OPTIONAL
-from ..knop.knop import for_choosing
 from ..knop.nonlinear.trial import select
+from ..knop.operator_training import for_choosing
 from ..knop.table import FOR_FEW_TASKS, KNOP_METHODS
 from ..neural.episodes import Scale
 from ..neural.fast.device import choose_device

@@ -28,8 +28,8 @@ from ...use.style import colour, style
 
 # %% ../../../nbs/benchmarks/speed/05_real.ipynb #29175f5d
 STAGES = {
-    "the closed forms": "nop.knop.knop._closed_forms",
-    "the kernel": "nop.knop.knop.fit_kernel",
+    "the closed forms": "nop.knop.knop.fit_closed_forms",
+    "the kernel": "nop.knop.prior_fit.fit_kernel",
     "training": "nop.neural.training.train_epoch",
     "validation": "nop.neural.training.validate",
     "calibration": "nop.knop.knop.calibrate",

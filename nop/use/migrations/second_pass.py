@@ -11,7 +11,7 @@ from jaxtyping import Float
 from torch import Tensor, nn
 
 from ...gp.baselines import EofPrior, batch_weights
-from ...gp.climatology import Fold, Statistics
+from ...gp.climatology import Statistics
 from ...gp.conditioning.windows import Options
 from ...gp.prior import Prior
 from ...gp.process import Process
@@ -58,7 +58,7 @@ class TwoPassKnop(Knop):
         super().__init__(config, grid, inputs)
         self.second = SecondPass(config, grid)
 
-    def prior(self, question: Question, fold: Fold | None = None) -> tuple[Prior, Options]:
+    def prior(self, question: Question) -> tuple[Prior, Options]:
         def statistics(task: int) -> Statistics:
             return self.second(self.climatology.statistics(), question.readings.take(question.readings.task == task))
 
