@@ -21,9 +21,10 @@ from ..space.readings import Readings, row_keys
 
 # %% ../../nbs/gp/20_baselines.ipynb #86d5c9f3
 def _interpolated(space: Space, fields: Float[Tensor, "batch points channels"], readings: Readings) -> Tensor:
-    "One set of fields for all the readings, or one for each of a batch."
-    x = space.lifted(readings.place.flatten(0, -2), readings.variable.flatten())
-    found = space.interpolate(fields, x.view(len(fields), -1, x.shape[-1]), extrapolate=True)
+    "Interpolate to the readings. The `fields` are one set for all of them, or one for each table of a batch."
+    place = readings.place.reshape(len(fields), -1, readings.place.shape[-1])
+    variable = readings.variable.reshape(len(fields), -1)
+    found = space.values_at(fields, place, variable, extrapolate=True)
     return found.double().view(*readings.task.shape, fields.shape[-1])
 
 # %% ../../nbs/gp/20_baselines.ipynb #00a99a80

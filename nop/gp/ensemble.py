@@ -37,8 +37,7 @@ class System(NamedTuple):
 # %% ../../nbs/gp/23_ensemble.ipynb #6ff1349a
 def observed(space: Space, ensemble: Ensemble, at: Readings) -> Float[Tensor, "members n"]:
     "What each member would read at some places."
-    places = space.lifted(at.place, at.variable)
-    return space.interpolate(ensemble.T[None], places[None], extrapolate=True)[0].T
+    return space.values_at(ensemble.T[None], at.place[None], at.variable[None], extrapolate=True)[0].T
 
 # %% ../../nbs/gp/23_ensemble.ipynb #abcc0e65
 def taper(system: System, x: Float[Tensor, "n dim"], y: Float[Tensor, "m dim"]) -> Float[Tensor, "n m"]:

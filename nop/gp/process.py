@@ -139,11 +139,12 @@ def on_points(grid: Grid, readings: Readings) -> Readings:
 
 
 def interpolated(space: Space, known: Statistics, readings: Readings) -> Statistics:
-    x = space.lifted(readings.place, readings.variable)[None]
+    "Interpolate the statistics of a grid's points to some readings."
 
     def at_readings(column: Tensor) -> Tensor:
-        found = space.interpolate(column.flatten(1)[None], x, extrapolate=True)
-        return found.view(x.shape[1], *column.shape[1:])
+        field = column.flatten(1)[None]
+        found = space.values_at(field, readings.place[None], readings.variable[None], extrapolate=True)
+        return found.view(readings.size, *column.shape[1:])
 
     return known.map(at_readings)
 

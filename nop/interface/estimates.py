@@ -70,11 +70,14 @@ class Estimates(ABC):
     def sample(self, targets: Readings, count: int, generator: torch.Generator) -> Float[Tensor, "count n"]: ...
 
 # %% ../../nbs/interface/03_estimates.ipynb #bc2b6059
-Mixture = Callable[[int, int, torch.Generator], Output]  # for a task, from so many samples of the latent
+Mixture = Callable[[int, int, torch.Generator], Output]  # from a task's number and a count of the latent's samples
 
 
 class GridEstimates(Estimates):
-    "The points of each of the `draws` are independent. The mean's seed is fixed, so an answer never changes."
+    """The estimates of the network `name`. `mixture` gives its means and spreads, and `draws` gives its samples.
+
+    Within a component of the `draws`, the points are independent. The mixture has a fixed seed, so `at` never varies.
+    """
 
     def __init__(self, name: str, grid: Space, mixture: Mixture, draws: Mixture) -> None:
         self.name = name
@@ -82,28 +85,36 @@ class GridEstimates(Estimates):
         self.mixture = lru_cache(1)(lambda task: mixture(task, SAMPLES, torch.Generator().manual_seed(0)))
         self.draws = draws
 
-    def by_task(self, targets: Readings) -> Iterator[tuple[int, Float[Tensor, "1 n columns"]]]:
-        tasks, counts = (t.tolist() for t in targets.task.unique(return_counts=True))
-        return zip(tasks, self.grid.lifted(targets.place, targets.variable)[None].split(counts, 1), strict=False)
+    def by_task(self, targets: Readings) -> Iterator[tuple[int, Readings]]:
+        "Yield each task that has targets, with those targets."
+        tasks, counts = targets.task.unique(return_counts=True)
+        return zip(tasks.tolist(), targets.split(counts.tolist()), strict=False)
+
+    def interpolated(
+        self, fields: Float[Tensor, "batch points channels"], targets: Readings
+    ) -> Float[Tensor, "batch n channels"]:
+        "Interpolate each of some fields to the same targets."
+        return self.grid.values_at(fields, targets.place[None], targets.variable[None], extrapolate=False)
 
     def at(self, targets: Readings) -> tuple[Tensor, Tensor | None]:
         found = [targets.time.new_zeros(0, 2)]
         has_spread = True
-        for task, x in self.by_task(targets):
+        for task, own in self.by_task(targets):
             output = self.mixture(task)
-            mean, latent, conditional = moments(output)
-            found.append(self.grid.interpolate(torch.cat([mean, latent.hypot(conditional)], -1), x)[0])
+            mean, latent_std, head_std = moments(output)
+            mean_and_std = torch.cat([mean, latent_std.hypot(head_std)], -1)
+            found.append(self.interpolated(mean_and_std, own)[0])
             has_spread = output.std is not None
         mean, std = torch.cat(found).unbind(-1)
         return mean, std if has_spread else None
 
     def sample(self, targets: Readings, count: int, generator: torch.Generator) -> Tensor:
         samples = [targets.time.new_zeros(count, 0)]
-        for task, x in self.by_task(targets):
+        for task, own in self.by_task(targets):
             output = self.draws(task, count, generator)
             if output.std is None:
                 raise ValueError(f"'{self.name}' is deterministic, so it has no samples. Fit 'knop' instead.")
-            mean = self.grid.interpolate(output.mean[:, 0], x)[..., 0].expand(count, -1)
-            std = self.grid.interpolate(output.std[:, 0], x)[..., 0].expand(count, -1)
+            mean = self.interpolated(output.mean[:, 0], own)[..., 0].expand(count, -1)
+            std = self.interpolated(output.std[:, 0], own)[..., 0].expand(count, -1)
             samples.append(torch.normal(mean, std, generator=generator))
         return torch.cat(samples, 1)

@@ -62,12 +62,12 @@ class RolloutEstimates(GridEstimates):
     def sample(self, targets: Readings, count: int, generator: torch.Generator) -> Tensor:
         if self.method.spread_factor is None:
             raise ValueError(f"'{self.name}' is deterministic, so it has no samples. Fit 'panop-he' instead.")
-        places = dict(self.by_task(targets))
+        by_task = dict(self.by_task(targets))
         frames = trajectories(self.method.step, self.grid.base, self.start, self.estimates(), count, generator)
         samples = [targets.time.new_zeros(count, 0)]
-        for task, frame in enumerate(islice(frames, max(places, default=-1) + 1)):
-            if task in places:
-                samples.append(self.grid.interpolate(as_stacked(frame), places[task])[..., 0])
+        for task, frame in enumerate(islice(frames, max(by_task, default=-1) + 1)):
+            if task in by_task:
+                samples.append(self.interpolated(as_stacked(frame), by_task[task])[..., 0])
         return torch.cat(samples, 1)
 
 # %% ../../nbs/interface/07_rollout_method.ipynb #602b493d

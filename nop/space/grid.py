@@ -127,6 +127,12 @@ class Space(Geometry, ABC):
     def interpolate(self, field: Tensor, x: Tensor, extrapolate: bool = False) -> Float[Tensor, "batch n channels"]:
         "A field's values at other places."
 
+    def values_at(
+        self, field: Tensor, place: Float[Tensor, "batch n dim"], variable: Int[Tensor, "batch n"], extrapolate: bool
+    ) -> Float[Tensor, "batch n channels"]:
+        "Interpolate a field at some readings, each of which has a place and a variable."
+        return self.interpolate(field, place, extrapolate)
+
     def onto(self, other: "Space", field: Tensor) -> Float[Tensor, "batch n channels"]:
         "A field's values at the points of another space."
         return self.interpolate(field, other.points(field.device)[None], extrapolate=True)

@@ -57,7 +57,7 @@ class Readings(NamedTuple):
 
     @staticmethod
     def padded(parts: Sequence["Readings"]) -> "Readings":
-        "As one batch. A shorter part repeats its last row, with NaN for the value."
+        "Stack several tables as one batch. A shorter part repeats its last row, with NaN for the value."
         rows = torch.arange(max(part.size for part in parts), device=parts[0].value.device)
         longer = [part.take(rows.clamp(max=part.size - 1)) for part in parts]
         batch = Readings(*map(torch.stack, zip(*longer, strict=True)))
@@ -72,6 +72,10 @@ class Readings(NamedTuple):
     def take(self, index: Any) -> "Readings":
         "Select some rows, by anything that can index a tensor."
         return Readings(*(column[index] for column in self))
+
+    def split(self, sizes: list[int]) -> list["Readings"]:
+        "Cut the table into consecutive parts of these sizes."
+        return list(map(Readings, *(column.split(sizes) for column in self)))
 
     def to(self, device: torch.device) -> "Readings":
         "Move the table to a device."

@@ -238,15 +238,16 @@ class Corrected(GaussianEstimates):
         "The network's output and the signal at the targets."
         space = self.corrector.space
         tasks, counts = (column.tolist() for column in targets.task.unique(return_counts=True))
-        places = space.lifted(targets.place, targets.variable).split(counts)
+        by_task = targets.split(counts)
         together = max(1, TOGETHER // len(self.corrector.usual))
         outputs = [targets.place.new_zeros(0, 2)]
         signals = [targets.place.new_zeros(0)]
         for start in range(0, len(tasks), together):
             some = slice(start, start + together)
-            for output, signal, x in zip(*self.on_grid(*tasks[some]), places[some], strict=True):
-                outputs.append(space.interpolate(output[None], x[None])[0].double())
-                signals.append(signal.expand(len(x)))
+            for output, signal, own in zip(*self.on_grid(*tasks[some]), by_task[some], strict=True):
+                found = space.values_at(output[None], own.place[None], own.variable[None], extrapolate=False)
+                outputs.append(found[0].double())
+                signals.append(signal.expand(own.size))
         return torch.cat(outputs), torch.cat(signals)
 
     def at(self, targets: Readings) -> tuple[Tensor, Tensor]:
