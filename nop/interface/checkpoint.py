@@ -18,10 +18,13 @@ from ..data.atomic import replacing
 
 # %% ../../nbs/interface/06_checkpoint.ipynb #246204fa
 class CheckpointFile(NamedTuple):
+    "A checkpoint at `path`, for the data and the settings that `key` stands for."
+
     path: Path
     key: str = ""
 
     def load(self) -> dict[str, Any] | None:
+        "Return the stored state, or `None` if there is none to resume from."
         if not self.path.exists():
             return None
         with suppress(Exception), zipfile.ZipFile(self.path) as archive:  # damage shows as any of a dozen errors

@@ -9,7 +9,7 @@ __all__ = ['Mixture', 'Question', 'Estimates', 'GridEstimates']
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from jaxtyping import Bool, Float
@@ -24,50 +24,50 @@ from ..space.readings import Readings
 
 # %% ../../nbs/interface/03_estimates.ipynb #be5745af
 class Question(NamedTuple):
-    """`a` has each task's inputs on the `space`, or one set for all. The readings are in the order of their tasks.
-
-    `times` are the tasks', in steps and in order, or `None`. `unseen` points are treated as new places.
-    """
+    "What a prediction is conditioned on."
 
     space: Space
-    a: Float[Tensor, "tasks points inputs"]
-    readings: Readings
+    a: Float[Tensor, "tasks points inputs"]  # on the space; a single row serves all the tasks
+    readings: Readings  # in the order of their tasks
     tasks: int = 1
-    times: Float[Tensor, " tasks"] | None = None
-    history: str = "both"
-    outliers: str = "auto"
-    unseen: Bool[Tensor, " points"] | None = None
-    noise_stated: bool = True  # if not, the readings' noise of zero is only assumed, and a filter estimates its own
+    times: Float[Tensor, " tasks"] | None = None  # in steps, and in order
+    history: str = "both"  # which other times' readings a task may use: "both" sides, the "past", or "none"
+    outliers: str = "auto"  # a reading far from the others is an event ("auto"), a fault ("drop") or believed ("keep")
+    unseen: Bool[Tensor, " points"] | None = None  # points whose training statistics must not be used
+    noise_stated: bool = True  # if not, a noise of zero is only assumed, and an ensemble filter estimates its own
 
     @classmethod
     def of(cls, tasks: DatedTasks, given: Bool[Tensor, "tasks points"], history: str = "both") -> "Question":
-        "Some of the tasks' own values, which are exact and are believed."
+        "Ask about some tasks, `given` some of their own values. Those have no noise, and none is an outlier."
         readings = tasks.readings(given)
         readings = readings._replace(noise=torch.zeros_like(readings.noise))
-        return cls(
-            tasks.grid, tasks.a[:1] if tasks.static else tasks.a, readings, len(tasks), tasks.times, history, "keep"
-        )
+        a = tasks.a[:1] if tasks.static else tasks.a
+        return cls(tasks.grid, a, readings, len(tasks), tasks.times, history, outliers="keep")
 
     def to(self, device: torch.device) -> "Question":
-        return Question(*(part.to(device) if isinstance(part, Tensor | Readings) else part for part in self))  # type: ignore[arg-type]
+        "Move the question's tensors to a device."
+        moved: list[Any] = [part.to(device) if isinstance(part, Tensor | Readings) else part for part in self]
+        return Question(*moved)
 
-    def inputs(self, k: int) -> Float[Tensor, "1 points inputs"]:
-        return self.a[min(k, len(self.a) - 1), None]
+    def inputs(self, task: int) -> Float[Tensor, "1 points inputs"]:
+        "Return one task's inputs."
+        return self.a[min(task, len(self.a) - 1), None]
 
 # %% ../../nbs/interface/03_estimates.ipynb #b130763f
 class Estimates(ABC):
-    "The field at any targets, which are in the order of their tasks. A Gaussian method also judges its readings."
+    "The field at any targets, which must be in the order of their tasks."
 
-    noise: Float[Tensor, " readings"] | None = None
-    event_sizes: Float[Tensor, "readings widths"] | None = None
-    prefers_places = False  # whether a large answer is cheaper in runs of places than in runs of times
+    noise: Float[Tensor, " readings"] | None = None  # only a Gaussian method tells the readings' noise
+    event_sizes: Float[Tensor, "readings widths"] | None = None  # and their events
+    prefers_places = False  # whether a large prediction is cheaper if it is split by places, and not by times
 
     @abstractmethod
     def at(self, targets: Readings) -> tuple[Float[Tensor, " n"], Float[Tensor, " n"] | None]:
-        "The means and the standard deviations."
+        "Return the means, and the standard deviations unless the method is deterministic."
 
     @abstractmethod
-    def sample(self, targets: Readings, count: int, generator: torch.Generator) -> Float[Tensor, "count n"]: ...
+    def sample(self, targets: Readings, count: int, generator: torch.Generator) -> Float[Tensor, "count n"]:
+        "Draw `count` fields at the targets."
 
 # %% ../../nbs/interface/03_estimates.ipynb #bc2b6059
 Mixture = Callable[[int, int, torch.Generator], Output]  # from a task's number and a count of the latent's samples

@@ -26,46 +26,48 @@ from ..neural.training import Checkpoint, History, OnEpoch, train
 from ..space.readings import Readings
 
 # %% ../../nbs/interface/04_method.ipynb #30de43d1
-SECONDS_A_VALUE = 5e-6  # in an epoch
-TASK_OVERHEAD = 500  # in values
+SECONDS_A_VALUE = 5e-6  # a guess for the progress bar: each value of a task costs this in each epoch
+TASK_OVERHEAD = 500  # and each task costs as much as so many more values
 
 
 class Training(NamedTuple):
-    "How a method is fitted. Networks that it may do without train on `device`, if that is not the tasks' own."
+    "The caller's settings for a fit."
 
     config: TrainConfig
     seed: int = 0
     progress: bool = False  # whether each training has a bar of its own, as in the paper's runs
     checkpoint: Checkpoint | None = None
     on_epoch: OnEpoch | None = None
-    device: torch.device | None = None
+    device: torch.device | None = None  # on which KNOP's corrector and learned step train; by default, the tasks'
 
     def seconds(self, tasks: Tasks) -> float:
-        "A guess at those of the training loop."
+        "Guess how long the training loop takes on these tasks."
         return SECONDS_A_VALUE * self.config.epochs * tasks.per_epoch * (tasks.u.shape[1] + TASK_OVERHEAD)
 
     def descend(self, network: Network, tasks: Tasks, val: Tasks) -> History:
-        "Run the training loop."
+        "Train a network in place, by the training loop."
         options: dict[str, Any] = {"checkpoint": self.checkpoint, "progress": self.progress, "on_epoch": self.on_epoch}
         return train(network, tasks, val, self.config, seed=self.seed, **options)
 
 # %% ../../nbs/interface/04_method.ipynb #697c9695
 class Method(Network, ABC):
-    extends = False  # whether, on scattered points, it reaches places with no values
+    "A model that `nop.fit` can fit."
+
+    extends = False  # whether it can predict at a scattered point that had no training values
     any_count = False  # whether it is right for numbers of sensors that it was not trained on
     finds_events = False  # whether it tells which readings are far from what the others imply
     has_covariance = False  # whether it can check sensors, place them, and show a kernel
-    verdicts: Mapping[str, str] = {}  # for the report: whether each of its optional networks was kept
-    spread_factor: float | None = None  # on its standard deviation, if `nop.fit` is to calibrate that
+    verdicts: Mapping[str, str] = {}  # for the report: a line on each optional network, and on why it was kept or not
+    spread_factor: float | None = None  # multiplies a probabilistic network's spread; `nop.fit` calibrates it
 
     @property
     def timed(self) -> bool:
-        "Whether it has any use for times."
+        "Whether it uses the tasks' times."
         return False
 
     @property
     def reaches_new_places(self) -> bool:
-        "Whether this fit of it is right at places with no values."
+        "Whether it `extends` as it was fitted, since a fit may rule that out."
         return self.extends
 
     @property
@@ -75,33 +77,35 @@ class Method(Network, ABC):
 
     @property
     def stored(self) -> nn.Module:
-        "What a model file holds the weights of."
+        "The module whose weights a model file holds."
         return self
 
     @abstractmethod
-    def fit(self, tasks: DatedTasks, val: DatedTasks, training: Training) -> History: ...
+    def fit(self, tasks: DatedTasks, val: DatedTasks, training: Training) -> History:
+        "Fit in place on `tasks`, and tune on `val`. Return the figures of each epoch, if a network trained."
 
     @abstractmethod
-    def posterior(self, question: Question) -> Estimates: ...
+    def posterior(self, question: Question) -> Estimates:
+        "Answer a question."
 
     @abstractmethod
     def region_means(
         self, episode: Episode, inside: Bool[Tensor, "regions points"], generator: torch.Generator
     ) -> Output:
-        "The prediction of the field's average over each region."
+        "Predict the field's average over each region, for each task of an episode."
 
     def absorb(self, tasks: DatedTasks) -> None:
-        "Learn what it can from more tasks, without training."
+        "Update what has a closed form from all these tasks, without training. By default, do nothing."
 
     def refine(self, blocks: Iterable[DatedTasks]) -> None:
-        "The same, from tasks that are too many to be held together. A method with no use for them reads none."
+        "Update it from tasks that are too many for the memory, and so come in blocks. By default, read none."
 
 # %% ../../nbs/interface/04_method.ipynb #984adf62
 CPU = torch.device("cpu")
 
 
 class DeviceEstimates(Estimates):
-    "`there` is on the `device`. `here` gives the same on the CPU, and is called only if samples are wanted."
+    "Estimates that are `there` on a device. `here` makes the same on the CPU, and is called only for samples."
 
     def __init__(self, there: Estimates, device: torch.device, here: Callable[[], Estimates]) -> None:
         self.there = there
@@ -119,7 +123,7 @@ class DeviceEstimates(Estimates):
 
 
 def posterior_on(device: torch.device, method: Method, question: Question) -> Estimates:
-    "The method, the question and the answers are on the CPU, and the work is done on `device`."
+    "Answer a question on `device`. The method, the question and the answers all stay on the CPU."
     if device.type == "cpu":
         return method.posterior(question)
     there = copy.deepcopy(method).to(device).eval().posterior(question.to(device))

@@ -30,19 +30,23 @@ from ..space.readings import Readings
 
 # %% ../../nbs/interface/05_network_method.ipynb #1b3f2095
 def as_channels(values: Shaped[Tensor, "batch stacked"], variables: int) -> Shaped[Tensor, "batch points variables"]:
+    "Move the variables from the axis of the points to an axis of their own."
     return values.unflatten(1, (variables, -1)).mT
 
 
 def as_stacked(values: Float[Tensor, "*batch points variables"]) -> Float[Tensor, "*batch stacked 1"]:
+    "Undo `as_channels`, and leave one channel."
     return values.mT.flatten(-2)[..., None]
 
 
 def as_context(grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readings) -> Context:
-    "One task's readings as a batch. A masked sensor stands in for none, so that no tensor is empty."
+    "Turn one task's readings into a batch of sensors. With no readings, it holds one masked sensor."
     if readings.size:
-        x, values = grid.lifted(readings.place, readings.variable), readings.value
-    else:
-        x, values = grid.points(a.device)[:1], a.new_zeros(1)
+        x = grid.lifted(readings.place, readings.variable)
+        values = readings.value
+    else:  # a network cannot take empty tensors
+        x = grid.points(a.device)[:1]
+        values = a.new_zeros(1)
     mask = torch.arange(len(values), device=a.device) < readings.size
     return Context(x[None].float(), grid.interpolate(a, x[None]), values[None, :, None].float(), mask[None])
 
@@ -50,7 +54,7 @@ def as_context(grid: Space, a: Float[Tensor, "1 points inputs"], readings: Readi
 def correlated_draws(
     process: Any, grid: Space, a: Tensor, context: Context, latents: int, each: int, generator: torch.Generator
 ) -> tuple[Tensor, Tensor]:
-    "The means and the errors of `each` draws for each of so many latents, as `(draws, batch, points, outputs)`."
+    "Draw `each` fields for each of so many latents. Return their means and their errors, with the draws first."
     if isinstance(process, LatentProcess):
         v0, prior = process.encode(grid, a, context)
         predictions = process.decode_each(grid, v0, prior.sample(latents, generator))
@@ -58,13 +62,16 @@ def correlated_draws(
         predictions = [process.prediction(grid, a, context)] * latents
     predictions = [prediction for prediction in predictions for _ in range(each)]
     means = torch.stack([prediction[0] for prediction in predictions])
-    return means, torch.stack([process.head.sample(prediction, generator) for prediction in predictions]) - means
+    fields = torch.stack([process.head.sample(prediction, generator) for prediction in predictions])
+    return means, fields - means
 
 # %% ../../nbs/interface/05_network_method.ipynb #43833ee2
 DRAWS_FOR_REGIONS = 32  # for each sample of the latent
 
 
 class NetworkMethod(Method):
+    "A network that takes and gives stacked variables, and whose spread can be calibrated."
+
     def __init__(self, network: Network, probabilistic: bool) -> None:
         super().__init__()
         self.network = network
@@ -80,7 +87,7 @@ class NetworkMethod(Method):
         return self.network
 
     def own_inputs(self, grid: Space, a: Tensor, context: Context) -> tuple[Space, Tensor, Context]:
-        "The arguments of the network's `forward`."
+        "Return the arguments of the network's `forward`. A sensor has NaN for each variable that it doesn't read."
         if grid.variables == 1:
             return grid, a, context
         is_read = grid.variable(context.x)[..., None] == torch.arange(grid.variables, device=a.device)
@@ -88,6 +95,7 @@ class NetworkMethod(Method):
         return grid.base, a.chunk(grid.variables, 1)[0], context
 
     def own_episode(self, episode: Episode) -> Episode:
+        "Return an episode with its variables as channels."
         variables = episode.grid.variables
         if variables == 1:
             return episode
@@ -96,10 +104,11 @@ class NetworkMethod(Method):
         return Episode(*inputs, u, known, targets, episode.rows, episode.cells)
 
     def restacked(self, values: Tensor) -> Tensor:
+        "Stack the variables of one of the network's outputs."
         return as_stacked(values)
 
     def answer(self, output: Output) -> Output:
-        "The network's output, stacked again and with its spread calibrated."
+        "Stack the network's output, and calibrate its spread."
         std = None if output.std is None else (self.spread_factor or 1) * self.restacked(output.std)
         return Output(self.restacked(output.mean), std)
 
@@ -126,7 +135,7 @@ class NetworkMethod(Method):
     def draws(
         self, grid: Space, a: Tensor, context: Context, latents: int, generator: torch.Generator, each: int = 1
     ) -> Output:
-        "A mixture whose points are independent in each component. Correlated errors are drawn, and join the means."
+        "Return a mixture to sample from. Correlated errors are drawn here and added to the means, with no spread left."
         if not self.is_correlated:
             return self.mixture(grid, a, context, latents, generator)
         means, errors = correlated_draws(self.network, *self.own_inputs(grid, a, context), latents, each, generator)
@@ -157,6 +166,6 @@ class NetworkMethod(Method):
 
 # %% ../../nbs/interface/05_network_method.ipynb #3f546aff
 def network_method(config: NetworkConfig, grid: Space, inputs: int, seed: int) -> NetworkMethod:
-    "The network that `config` names, for fields on this grid."
+    "Build the network that `config` names, for fields on this grid."
     network = build_network(config, Problem(grid.base, inputs, grid.variables), seed)
     return NetworkMethod(network, VARIANTS[config.model].probabilistic)

@@ -26,10 +26,13 @@ from ..space.readings import Readings
 
 # %% ../../nbs/interface/07_rollout_method.ipynb #7286bd58
 def step_method(config: StepConfig, grid: Space, inputs: int, seed: int) -> NetworkMethod:
+    "Build the network of one step."
     return NetworkMethod(Step(config, grid.base, inputs, grid.variables, seed), VARIANTS[config.model].probabilistic)
 
 # %% ../../nbs/interface/07_rollout_method.ipynb #41dc0842
 class RolloutEstimates(GridEstimates):
+    "The estimates of all the steps of a rollout."
+
     def __init__(self, method: "RolloutMethod", question: Question) -> None:
         self.method = method
         self.question = question
@@ -41,15 +44,18 @@ class RolloutEstimates(GridEstimates):
         self.mixture = outputs.__getitem__  # type: ignore[assignment]
 
     def contexts(self) -> Iterator[Context]:
+        "Yield the sensors of each step."
         readings = self.question.readings
         for task in range(self.method.steps):
             context = as_context(self.grid, self.a, readings.take(readings.task == task))
             yield self.method.own_inputs(self.grid, self.a, context)[2]
 
     def estimates(self) -> Iterator[Estimate]:
+        "Run the loop, and yield each step's estimate."
         return rollout(self.method.step, self.grid.base, self.start, self.contexts(), self.method.spread_factor or 1)
 
     def summary(self, number: int, output: Output) -> Output:
+        "Reduce the mixture of the step `number` to its mean and its spread. Raise if it has blown up."
         mean, latent_std, head_std = moments(output)
         if not (mean[:, self.method.step.inside].abs() < self.method.step.limit).all():
             raise FloatingPointError(
@@ -72,7 +78,7 @@ class RolloutEstimates(GridEstimates):
 
 # %% ../../nbs/interface/07_rollout_method.ipynb #602b493d
 class RolloutMethod(NetworkMethod):
-    "It shares the weights of a `step_method`."
+    "A rollout of so many steps. It shares the weights of the `step_method` that it is made from."
 
     any_count = True  # a frame may have no sensors
 

@@ -17,68 +17,76 @@ from ..data.fields import Fields
 from .frame import Frame
 from ..neural.episodes import Context, Tasks
 from ..space.axes import Array
-from ..space.clock import apart
+from ..space.clock import Clock, apart
 from ..space.grid import Space
 from ..space.readings import Readings
 
 # %% ../../nbs/interface/02_tasks.ipynb #6ab17e58
 def context_readings(grid: Space, context: Context) -> Readings:
-    "A batch of them, with its padding."
+    "Turn the sensors of a batch into a batch of tables of readings. The padding stays in them."
     task = torch.arange(len(context.x), device=context.x.device)[:, None]
     return Readings.on(grid, context.x, task=task, inputs=context.a, value=context.u[..., 0])
 
 
 @dataclass(frozen=True)
 class DatedTasks(Tasks):
-    "Tasks that may have times."
+    "The tasks of a user's fields, with their times if they have any, and what is known of their domain."
 
-    images: int = 1  # how many rows in turn are one task's images under symmetries
+    images: int = 1  # consecutive rows that are one task's flips and rotations; see `with_images`
     times: Float[Tensor, " tasks"] | None = None  # in steps
-    periods: tuple[float, float] = (math.inf, math.inf)  # a year and a day
-    inside: Array | None = None  # which points belong to the domain, if not just those with a value
-    reads: tuple[int, ...] = ()  # the variables that sensors measure, if not all
+    periods: tuple[float, float] = (math.inf, math.inf)  # the lengths of a year and of a day, in steps
+    inside: Array | None = None  # which points belong to the domain; by default, those that have a value
+    reads: tuple[int, ...] = ()  # the variables that sensors measure; empty for all of them
     proportions: tuple[float, ...] = ()  # of the domain's sides, where those share a unit
     stamps: Float[Tensor, "tasks points"] | None = None  # in steps, where each place has a time of its own
 
     @classmethod
     def of(cls, fields: Fields, frame: Frame, grid: Space | None = None, a: Tensor | None = None) -> "DatedTasks":
-        "By default, on the frame's grid for these fields, with their own inputs."
-        parts, clock, times = fields._each, frame.clock, fields.times
+        "Normalise some fields. By default they lie on the frame's space for their axes, and have their own inputs."
+        parts = fields._each
         u = torch.cat([scale.normalise(part.u).flatten(1) for scale, part in zip(frame.scales, parts, strict=True)], 1)
         a = frame.stack(fields.inputs, parts[0].u.shape) if a is None else a
         space = grid or frame.grid(fields.axes)
         tasks = cls(space, a, u.nan_to_num()[..., None], ~u.isnan(), frame.u, proportions=frame.proportions)
-        if clock is not None and fields._stamps is not None and (steps := clock.steps(fields._stamps)) is not None:
-            return replace(tasks, stamps=torch.from_numpy(steps).double().repeat(1, len(parts)))
-        if clock is None or times is None or (steps := clock.steps(times)) is None or (steps := apart(steps)) is None:
-            return tasks
-        return replace(tasks, times=torch.from_numpy(steps), periods=clock.periods)
+        return tasks if frame.clock is None else tasks._dated(fields, frame.clock)
+
+    def _dated(self, fields: Fields, clock: Clock) -> "DatedTasks":
+        "Add the fields' times, if the clock can read them and they are the times of a series."
+        stamps = None if fields._stamps is None else clock.steps(fields._stamps)
+        if stamps is not None:
+            return replace(self, stamps=torch.from_numpy(stamps).double().repeat(1, len(fields._each)))
+        steps = None if fields.times is None else clock.steps(fields.times)
+        distinct_steps = None if steps is None else apart(steps)
+        if distinct_steps is None:
+            return self
+        return replace(self, times=torch.from_numpy(distinct_steps), periods=clock.periods)
 
     def in_order(self) -> tuple["DatedTasks", Int[Tensor, " tasks"]]:
-        "Sorted by their times, if they have any; and each one's rank."
+        "Sort the tasks by their times, if they have any. Also return the row that each task moves to."
         if self.times is None or bool((self.times.diff() > 0).all()):
             return self, torch.arange(len(self))
-        return self.take(order := self.times.argsort()), order.argsort()
+        order = self.times.argsort()
+        return self.take(order), order.argsort()
 
     @property
     def per_epoch(self) -> int:
         return len(self) // self.images
 
     def order(self, generator: torch.Generator, shuffle: bool) -> Int[Tensor, " tasks"]:
-        "An epoch takes one of each task's images."
+        "Return the rows that one epoch visits: one of each task's images."
         order = super().order(generator, shuffle)
         if self.images == 1:
             return order
         return order * self.images + torch.randint(self.images, order.shape, generator=generator)
 
     def thinned(self, most: int) -> "DatedTasks":
-        "With values at only so many of the points, chosen at random. Their scores are as good, and cost far less."
+        "Keep the values of at most so many random points, which score a model as well and cost far less."
         [cells] = self.known.any(0).nonzero().T
         kept = cells[torch.randperm(len(cells), generator=torch.Generator().manual_seed(0))[:most]]
         return replace(self, known=self.known & torch.zeros_like(self.known[0]).index_fill_(0, kept, True))
 
     def without_copies(self) -> "DatedTasks":
-        "A point that repeats its twin in every task tells nothing new, so its values count as unknown."
+        "Drop the values of each point that repeats an earlier one at its place in every task."
         first = self.grid.first_twins()
         [later] = (first != torch.arange(len(first))).nonzero().T
         copied = torch.ones_like(later, dtype=torch.bool)
@@ -94,7 +102,7 @@ class DatedTasks(Tasks):
 
     @property
     def readable(self) -> Bool[Tensor, "tasks points"]:
-        "Where a sensor may be put."
+        "The values that a sensor may read."
         if not self.reads:
             return self.known
         variable = self.grid.variable(self.grid.points(self.known.device))
@@ -103,9 +111,11 @@ class DatedTasks(Tasks):
     @property
     def static(self) -> bool:
         "Whether every task has the same inputs."
-        return all(torch.allclose(a, self.a[:1], 0, 0, equal_nan=True) for a in (self.a[-1:], self.a))
+        last_then_all = self.a[-1:], self.a  # inputs that change nearly always differ in the last task already
+        return all(torch.allclose(a, self.a[:1], rtol=0, atol=0, equal_nan=True) for a in last_then_all)
 
     def readings(self, where: Bool[Tensor, "tasks points"]) -> Readings:
+        "Return some of the values as a table, in the order of their tasks."
         task, cell = where.nonzero().T
         given = {"task": task, "inputs": self.a[task, cell], "value": self.u[task, cell, 0]}
         time = torch.nan if self.times is None else self.times[task]
@@ -115,7 +125,7 @@ class DatedTasks(Tasks):
 
 # %% ../../nbs/interface/02_tasks.ipynb #d848bd04
 def with_images(tasks: DatedTasks) -> DatedTasks:
-    "The tasks on a square grid, each followed by its flips and rotations."
+    "Replace each task on a square grid by its eight images."
     cells = torch.arange(tasks.u.shape[1], device=tasks.u.device).view(tasks.grid.shape)
     orders = torch.stack([square.rot90(k).flatten() for square in (cells, cells.T) for k in range(4)])
     a, u, known = (t[:, orders].flatten(0, 1) for t in (tasks.a, tasks.u, tasks.known))

@@ -11,28 +11,28 @@ from dataclasses import dataclass
 from ..neural.config import check_positive
 
 # %% ../../nbs/knop/01_config.ipynb #e3472d00
-OPTIONAL = {"correct": ("no", "auto", "yes"), "dynamics": ("linear", "auto", "learned")}  # KNOP's networks
+OPTIONAL = {"correct": ("no", "auto", "yes"), "dynamics": ("linear", "auto", "learned")}  # for KNOP's two networks
 
 
 @dataclass(frozen=True)
 class KnopConfig:
-    "A method's name and its settings. The first five are those of its operator network, if it has one."
+    "A method's name and its settings. Those from `width` to `basis` are of its operator network, if it has one."
 
     model: str
-    width: int = 32
-    modes: int = 8
-    layers: int = 4
-    boundary: bool = True
+    width: int = 32  # hidden channels
+    modes: int = 8  # frequencies along each axis, in a Fourier layer
+    layers: int = 4  # Fourier layers
+    boundary: bool = True  # whether the network reads the distances to the walls
     seamless: bool = False  # for the FNO of `fno-pod`: a periodic coordinate enters as its sine and cosine
-    basis: int = 32  # the fields that the network adds to the prior
-    rank: int = 128  # the EOFs in the prior
-    correct: str = "no"  # whether a network corrects the answer: "yes", "no", or "auto" for where it wins
-    dynamics: str = "linear"  # or "learned", or "auto"
-    network_steps: int = 2500  # that train the corrector, and the learned step
-    covariates: bool = False  # the inputs are covariates of the kernel, and there is no operator network
-    local_steps: int = 120  # that fit the kernel
-    dense_limit: int = 10_000  # the most readings that one factor takes; more are kriged locally
-    window: int = 0  # the steps of time on each side that it conditions on, or 0 for no use of times
+    basis: int = 32  # basis fields that the network adds to the prior
+    rank: int = 128  # EOFs in the prior
+    correct: str = "no"  # whether a network corrects the answer; with "auto", it does if it wins its trial
+    dynamics: str = "linear"  # whether a network carries the field through time; "auto" as above
+    network_steps: int = 2500  # of training, for each of those two networks
+    covariates: bool = False  # whether the kernel takes the inputs as covariates, in place of an operator network
+    local_steps: int = 120  # evaluations of the likelihood in the kernel's fit, at most
+    dense_limit: int = 10_000  # readings in one Cholesky factor, at most; more are kriged locally
+    window: int = 0  # steps of time on each side whose readings a prediction may use; with 0, times are ignored
 
     def __post_init__(self) -> None:
         check_positive(self, may_be_zero=("window",))

@@ -25,7 +25,7 @@ Locate = Callable[[Readings], Array]  # from readings to their coordinates
 
 
 def locator(prior: Prior, readings: Readings, linked: bool) -> Locate:
-    "The coordinates in the fitted metric. Tasks are `linked` if one's readings count for another."
+    "Return a function from readings to their coordinates. Tasks are `linked` if they share their readings."
     sample = readings.take(slice(None, None, 1 + readings.size // MOST_PLACED))
     sites = Sites(prior, sample)
     rows = torch.arange(sample.size)
@@ -48,6 +48,7 @@ MAP_TARGETS = 1000
 
 
 def map_targets(readings: Readings, rng: np.random.Generator) -> Readings:
+    "Draw some targets of the map."
     low, high = readings.place[:, :ACROSS].aminmax(dim=0)
     moved = low + (high - low) * torch.from_numpy(rng.random((MAP_TARGETS, len(low))))
     targets = readings.take(torch.from_numpy(rng.integers(readings.size, size=MAP_TARGETS)))
@@ -61,7 +62,7 @@ BACKGROUND = 1000  # readings
 
 
 def patches(tree: KDTree, rng: np.random.Generator) -> tuple[Array, Array]:
-    "The rows that are kept, in order, and whether each is scored."
+    "Return the rows that are kept, in order, and whether each of them is scored."
     if tree.n <= PATCHES * PATCH + BACKGROUND:
         return np.arange(tree.n), np.ones(tree.n, bool)
     near = tree.query(tree.data[rng.integers(tree.n, size=PATCHES)], PATCH)[1]
@@ -74,7 +75,7 @@ COARSER = 1.5
 
 
 def candidate_folds(places: Array, rng: np.random.Generator) -> Iterator[Array]:
-    "A fold for each of some distinct places, with ever larger blocks."
+    "Yield ways to give each of some distinct places a fold, with ever larger blocks."
     centres = rng.permutation(places)
     count = len(places)
     while True:
@@ -88,7 +89,7 @@ QUANTILES = np.linspace(0.025, 0.975, 20)
 
 
 def mismatch(z: Array, fold: Array, is_scored: Array, wanted: Array) -> float:
-    "The integral above, for readings at `z`. `wanted` holds the map's distances."
+    "Return the integral above, for readings at `z`. `wanted` holds the distances from the map's places."
     found = []
     for k in np.unique(fold[is_scored]):
         rest = KDTree(z[fold != k], balanced_tree=False)
@@ -98,7 +99,7 @@ def mismatch(z: Array, fold: Array, is_scored: Array, wanted: Array) -> float:
 
 # %% ../../nbs/knop/04_matching.ipynb #4d13d894
 def matched_folds(prior: Prior, readings: Readings, linked: bool, seed: int) -> Iterator[tuple[Readings, Readings]]:
-    "For each fold, the readings that are given and those that are held out. Both keep their order."
+    "Yield, for each fold, the readings that are given and those that are held out. Both keep their order."
     rng = np.random.default_rng(seed)
     locate = locator(prior, readings, linked)
     tree = KDTree(locate(readings), balanced_tree=False, compact_nodes=False)

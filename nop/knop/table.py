@@ -18,6 +18,8 @@ from ..space.grid import Space
 
 # %% ../../nbs/knop/19_table.ipynb #c538f5ec
 class Row(NamedTuple):
+    "One method of the table."
+
     kind: type[GaussianMethod]
     settings: frozenset[str]  # the fields of `KnopConfig` that it reads
     trains: bool  # whether it may have a network, and so reads the settings of the training loop
@@ -39,11 +41,11 @@ KNOP_METHODS = {
     "pod": Row(GappyPod, frozenset({"rank", "dense_limit"}), trains=False),
     "kriging": Row(OrdinaryKriging, frozenset({"dense_limit"}), trains=False),
 }
-FOR_FEW_TASKS = {"knop": "knop-local", "knop-local": "knop-local"}  # the methods that have a form for them
+FOR_FEW_TASKS = {"knop": "knop-local", "knop-local": "knop-local"}  # what a method becomes when the tasks are few
 
 # %% ../../nbs/knop/19_table.ipynb #8ffc5500
 def gaussian_method(config: KnopConfig, grid: Space, inputs: int, seed: int) -> GaussianMethod:
-    "The method that `config` names, for `inputs` input fields on this grid."
+    "Build the method that `config` names, for so many input fields on this grid."
     kind = KNOP_METHODS[config.model].kind
     if kind is FnoPod and not inputs:
         raise ValueError(f"'{config.model}' predicts from an input field, so it needs `a`.")

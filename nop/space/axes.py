@@ -21,23 +21,24 @@ from numpy.typing import NDArray
 
 # %% ../../nbs/space/01_axes.ipynb #415142e1
 def plain_name(name: object) -> str:
-    "A name as it is compared."
+    "Return a name in the form in which names are compared."
     bare = re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", unicodedata.normalize("NFKC", str(name)).strip())
-    plain = re.sub(r"(?:^\W+|[\s_./-])+", "_", bare.casefold())  # what a stored name cannot hold counts as a space
+    plain = re.sub(r"(?:^\W+|[\s_./-])+", "_", bare.casefold())  # file formats replace these marks in a name
     return {"lat": "latitude", "lon": "longitude", "long": "longitude", "lng": "longitude"}.get(plain, plain)
 
 # %% ../../nbs/space/01_axes.ipynb #6e173f31
 def variable_index(name: str, names: Sequence[str]) -> int:
-    "Where a variable stands among some, by its exact name or else as names are compared."
-    found = [i for i, n in enumerate(names) if n == name] or [
-        i for i, n in enumerate(names) if plain_name(n) == plain_name(name)
-    ]
+    "Return a variable's position among some `names`. An exact match comes before one of the plain names."
+    found = [i for i, other in enumerate(names) if other == name]
+    if not found:
+        found = [i for i, other in enumerate(names) if plain_name(other) == plain_name(name)]
     if len(found) != 1:
         raise ValueError(f"There is no variable '{name}'. Choose from: {', '.join(names)}.")
     return found[0]
 
 # %% ../../nbs/space/01_axes.ipynb #9377eade
 def by_variable(option: Any, names: Sequence[str]) -> dict[int, Any]:
+    "Return an option's value for each variable that it applies to, by the variable's position."
     if isinstance(option, Mapping):
         return {variable_index(name, names): value for name, value in option.items()}
     return dict.fromkeys(range(len(names)), option)
@@ -58,7 +59,7 @@ CLOSING_GAP = 45  # degrees: scattered longitudes with no wider gap go all the w
 # %% ../../nbs/space/01_axes.ipynb #2594c443
 @dataclass(frozen=True, eq=False)
 class Axis:
-    "One coordinate: a grid's axis, which rises or falls, or with `dims`, every point's own along those dimensions."
+    "One coordinate. Without `dims` it is a grid's axis. With them, it lists every point's value along those."
 
     name: str
     values: Array
@@ -73,7 +74,7 @@ class Axis:
 
     @cached_property
     def ruler(self) -> Array:
-        "Values from one end of the axis to the other, whose mean step is its cell."
+        "Values from one end of the axis to the other. A grid has its own, and scattered points get even ones."
         if not self.dims:
             return self.values
         values = self.values.astype(np.float64).ravel()
@@ -84,7 +85,9 @@ class Axis:
 
     @property
     def step(self) -> float:
-        ruler, n = self.ruler, len(self.ruler)
+        "The mean step h of the ruler, with its sign."
+        ruler = self.ruler
+        n = len(ruler)
         if self.periodic and self.is_longitude and not self.even:
             return math.copysign(360 / n, float(ruler[-1]) - float(ruler[0]))
         return (float(ruler[-1]) - float(ruler[0])) / (n - 1) if n > 1 else 1.0
@@ -98,26 +101,30 @@ class Axis:
         return plain_name(self.name) == "latitude" or bool(re.fullmatch(r"degrees?_?n(orth)?", self.units.lower()))
 
     def unit(self, x: Array) -> Array:
-        "Unit coordinates of positions; they lie in [0, 1] inside the domain."
-        n, first, x = len(self.ruler), float(self.ruler[0]), np.asarray(x, np.float64)
-        if self.is_longitude:
+        "Convert positions to unit coordinates, which lie in [0, 1] inside the domain."
+        n = len(self.ruler)
+        first = float(self.ruler[0])
+        x = np.asarray(x, np.float64)
+        if self.is_longitude:  # take the turn that is nearest to the middle of the axis
             x = x - 360 * np.round((x - first - self.step * (n - 1) / 2) / 360)
         fraction = (x - first) / (n * self.step)
         return fraction % 1 if self.periodic else fraction + 0.5 / n
 
     def user(self, unit: Any) -> Array:
-        "The positions at unit coordinates."
-        return float(self.ruler[0]) + self.step * (np.asarray(unit) * len(self.ruler) - 0.5 * (not self.periodic))
+        "Convert unit coordinates back to positions."
+        margin = 0.0 if self.periodic else 0.5  # in cells
+        return float(self.ruler[0]) + self.step * (np.asarray(unit) * len(self.ruler) - margin)
 
 # %% ../../nbs/space/01_axes.ipynb #89149bb1
 def _arc(longitudes: Array) -> tuple[float, float]:
-    "The start and the length of the shortest arc that holds them all."
+    "Return the start and the length of the shortest arc that holds all these longitudes."
     order = np.argsort(longitudes % 360)
     gaps = np.diff(longitudes[order] % 360, append=longitudes[order[0]] % 360 + 360)
     return float(longitudes[order[(gaps.argmax() + 1) % len(order)]]), 360 - float(gaps.max())
 
 # %% ../../nbs/space/01_axes.ipynb #1892ff6a
 def is_even(values: Array) -> bool:
+    "Tell whether the values are evenly spaced."
     even = np.linspace(float(values[0]), float(values[-1]), len(values))
     step = abs(even[1] - even[0]) if len(values) > 1 else 1.0
     rounding = min(2 * np.finfo(np.float32).eps * np.abs(even).max(), 0.1 * step)
@@ -125,39 +132,53 @@ def is_even(values: Array) -> bool:
 
 # %% ../../nbs/space/01_axes.ipynb #d3a932bf
 def make_axis(name: str, values: Any, periodic: bool = False, units: str = "") -> Axis:
-    "A checked axis. A longitude that goes all the way round is periodic."
+    "Check a grid's coordinates, and make their axis. A longitude that goes all the way round is periodic."
     values = np.asarray(values)
     if values.ndim != 1 or not len(values) or values.dtype.kind not in "iuf" or not np.isfinite(values).all():
         raise ValueError(f"The coordinates of axis '{name}' must be one 1D array of finite numbers.")
     axis = Axis(name, values, periodic, units)
     if axis.is_longitude and (np.abs(np.diff(values.astype(np.float64))) > 180).sum() == 1:
         values = np.unwrap(values.astype(np.float64), period=360)
-        values = values - 360 * (values.max() > 360)
+        if values.max() > 360:
+            values = values - 360
         axis = replace(axis, values=values)
     steps = np.diff(values.astype(np.float64))
-    for i in np.flatnonzero(steps * np.sign(steps.sum()) <= 0)[:1]:
+    wrong_way = np.flatnonzero(steps * np.sign(steps.sum()) <= 0)
+    if len(wrong_way):
+        i = wrong_way[0]
         raise ValueError(
             f"Axis '{name}' must rise or fall all the way, but {values[i + 1]:g} follows {values[i]:g}. "
             "Sort it, or give scattered places as `points`."
         )
-    gap = 360 - abs(steps.sum())
-    closes = abs(gap - abs(axis.step)) < 0.1 * abs(axis.step) if axis.even else 0 < gap < 1.1 * np.abs(steps).max()
+    gap = 360 - abs(steps.sum())  # from the last longitude round to the first
+    is_one_step = abs(gap - abs(axis.step)) < 0.1 * abs(axis.step)
+    is_like_a_step = 0 < gap < 1.1 * np.abs(steps).max()
+    closes = is_one_step if axis.even else is_like_a_step
     return replace(axis, periodic=True) if closes and axis.is_longitude else axis
 
 # %% ../../nbs/space/01_axes.ipynb #6190437c
 def point_axis(name: str, values: Any, dims: Sequence[str], units: str = "") -> Axis:
-    "A checked coordinate of scattered points, or of a curvilinear grid's cells."
+    "Check one coordinate of scattered points, or of a curvilinear grid's cells, and make its axis."
     values = np.asarray(values)
     if values.dtype.kind not in "iuf" or values.ndim != len(dims) or not values.size:
         raise ValueError(f"The points' coordinate '{name}' must be numbers along {list(dims)}, not {values.shape}.")
     axis = Axis(name, values, False, units, tuple(dims))
-    limit = MOST_LATITUDE if axis.is_latitude else MOST_LONGITUDE if axis.is_longitude else np.inf
-    for index in np.argwhere(~(np.abs(values) < limit))[:1]:
+    limit = np.inf
+    if axis.is_latitude:
+        limit = MOST_LATITUDE
+    elif axis.is_longitude:
+        limit = MOST_LONGITUDE
+    impossible = np.argwhere(~(np.abs(values) < limit))
+    if len(impossible):
+        index = impossible[0]
         raise ValueError(
             f"Point {', '.join(map(str, index))} has {values[tuple(index)]:g} for its {name}. "
             "Give its position, or leave it out."
         )
-    return replace(axis, periodic=axis.is_longitude and _arc(values.astype(np.float64).ravel())[1] > 360 - CLOSING_GAP)
+    if not axis.is_longitude:
+        return axis
+    _, span = _arc(values.astype(np.float64).ravel())
+    return replace(axis, periodic=span > 360 - CLOSING_GAP)
 
 # %% ../../nbs/space/01_axes.ipynb #ab9f3f6d
 def default_coords(n: int, periodic: bool) -> Array:
@@ -169,7 +190,7 @@ _MAX_OVERLAP = 4  # cells that a global grid may repeat
 
 
 def longitude_order(axis: Axis) -> Array | slice:
-    "The indices that make a longitude one run. Any other axis is left as it is."
+    "Return the indices that make a longitude one unbroken run. Any other axis keeps its order."
     values = np.asarray(axis.values)
     if not axis.is_longitude or values.ndim != 1 or len(values) < 3 or values.dtype.kind not in "iuf":
         return slice(None)
@@ -181,21 +202,25 @@ def longitude_order(axis: Axis) -> Array | slice:
         span = f"{values.min():g} to {values.max():g}"
         raise ValueError(f"Axis '{axis.name}' runs from {span}, so it is not in degrees. Give it its longitudes.")
     slack = CELL_SLACK * abs(step)
-    turn = (np.sign(step) * (values - values[0]) + slack) % 360
+    turn = (np.sign(step) * (values - values[0]) + slack) % 360  # degrees past the first meridian
     kept = np.flatnonzero(np.abs(values - values[0]) < 360 - slack)
-    kept = kept[:-1] if len(kept) > 1 and turn[kept[-1]] < 2 * slack else kept  # 0, ..., 180, -179, ..., 0
+    if len(kept) > 1 and turn[kept[-1]] < 2 * slack:  # the last repeats the first, as in 0, ..., 180, -179, ..., 0
+        kept = kept[:-1]
     order = kept[np.argsort(turn[kept], kind="stable")]
     gaps = np.diff(turn[order], append=360 + slack)
-    order = np.roll(order, -1 - int(gaps.argmax())) if gaps.max() > 1.5 * gaps[-1] else order
+    if gaps.max() > 1.5 * gaps[-1]:
+        order = np.roll(order, -1 - int(gaps.argmax()))
     return slice(len(order)) if (order == np.arange(len(order))).all() else order
 
 # %% ../../nbs/space/01_axes.ipynb #f9b68758
 def locate(axis: Axis, other: Axis) -> tuple[float, float]:
-    "The first point and the step of `other`, in the unit coordinates of `axis`."
-    start, step = float(axis.unit(other.values[0])), other.step / (len(axis.values) * axis.step)
-    n, cell = len(other.values), 1.001 * max(abs(step), 1 / len(axis.values))
-    low, high = sorted((start - step / 2, start + step * (n - 0.5)))
-    if (abs(high - low - 1) if axis.periodic else max(abs(low), abs(high - 1))) > cell:
+    "Return the first point and the step of `other`, in the unit coordinates of `axis`. Both must span one domain."
+    start = float(axis.unit(other.values[0]))
+    step = other.step / (len(axis.values) * axis.step)
+    low, high = sorted((start - step / 2, start + step * (len(other.values) - 0.5)))
+    mismatch = abs(high - low - 1) if axis.periodic else max(abs(low), abs(high - 1))
+    wider_cell = max(abs(step), 1 / len(axis.values))
+    if mismatch > 1.001 * wider_cell:
         raise ValueError(
             f"Axis '{axis.name}' runs from {other.values[0]:g} to {other.values[-1]:g}, but the model's runs from "
             f"{axis.values[0]:g} to {axis.values[-1]:g}. A model needs its whole domain, and no more."
@@ -211,8 +236,8 @@ def _limits(axis: Axis, anywhere: bool = False) -> Array:
         reach = FAR_AWAY if anywhere else OUTSKIRTS
         limits = np.array([-reach, 1 + reach])
         return axis.unit(axis.user(limits).clip(-90, 90)) if axis.is_latitude else limits
-    first, second, *_ = ends = axis.unit(axis.values)
-    return np.array([1.5 * first - 0.5 * second, 1.5 * ends[-1] - 0.5 * ends[-2]])
+    points = axis.unit(axis.values)  # of an uneven grid, which ends half of its outermost cell past them
+    return np.array([1.5 * points[0] - 0.5 * points[1], 1.5 * points[-1] - 0.5 * points[-2]])
 
 # %% ../../nbs/space/01_axes.ipynb #c73e6bb4
 def unit_positions(axes: Sequence[Axis], x: Array, rows: Sequence[Any] | None = None, anywhere: bool = False) -> Array:
@@ -229,10 +254,12 @@ def unit_positions(axes: Sequence[Axis], x: Array, rows: Sequence[Any] | None = 
     low, high = np.transpose([_limits(axis, anywhere) for axis in axes])
     outside = np.argwhere(~((low - 1e-6 <= unit) & (unit <= high + 1e-6)))
     if len(outside):
-        i, axis = outside[0, 0], axes[outside[0, 1]]
-        low, high = np.sort(axis.user(_limits(axis, anywhere))).round(9 - int(np.log10(abs(axis.step)))) + 0
+        i, column = outside[0]
+        axis = axes[column]
+        decimals = 9 - int(np.log10(abs(axis.step)))
+        low, high = np.sort(axis.user(_limits(axis, anywhere))).round(decimals) + 0  # adding 0 turns -0 into 0
         raise ValueError(
             f"Row {i if rows is None else rows[i]} is outside the domain: "
-            f"its {axis.name} is {x[i, outside[0, 1]]:g}, and the domain runs from {low:g} to {high:g}."
+            f"its {axis.name} is {x[i, column]:g}, and the domain runs from {low:g} to {high:g}."
         )
     return unit

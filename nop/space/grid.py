@@ -11,6 +11,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -23,7 +24,7 @@ from .sphere import Chart
 def squared_distance(
     x: Float[Tensor, "*batch n"], y: Float[Tensor, "*batch m"], periodic: bool
 ) -> Float[Tensor, "*batch n m"]:
-    "Along one axis."
+    "Return the squared distances between two lists of coordinates along one axis."
     offset = x[..., None] - y[..., None, :]
     return ((math.pi * offset).sin() / math.pi if periodic else offset).square()
 
@@ -49,7 +50,7 @@ class Geometry:
         return len(self.periodic)
 
     def coordinates(self, x: Tensor) -> tuple[Tensor, tuple[bool, ...]]:
-        "The directions in which distance is measured, and which of them wrap."
+        "Return the places' coordinates along each direction that distance is measured in, and which of those wrap."
         if self.chart is None:
             return x[..., : self.dim], self.periodic
         rest = [i for i in range(self.dim) if i not in (self.chart.latitude[0], self.chart.longitude[0])]
@@ -57,20 +58,23 @@ class Geometry:
         return directions, (False,) * 3 + tuple(self.periodic[i] for i in rest)
 
     def embed(self, x: Float[Tensor, "*n dim"]) -> Float[Tensor, "*n columns"]:
-        "Places as points of a flat space with the same distances."
+        "Return the places as points of a flat space, in which their straight distances are the right ones."
         return on_circles(*self.coordinates(x.double()), 1 / (2 * math.pi))
 
     @property
     def columns(self) -> int:
-        "Of the flat space."
+        "The number of coordinates that `embed` gives."
         return self.embed(torch.zeros(self.dim)).shape[-1]
 
     def squared_distances(self, x: Tensor, y: Tensor) -> Float[Tensor, "directions *batch n m"]:
-        (x, periodic), (y, _) = self.coordinates(x), self.coordinates(y)
+        "Return the squared distances between two lists of places, along each direction."
+        x, periodic = self.coordinates(x)
+        y, _ = self.coordinates(y)
         return torch.stack([squared_distance(x[..., i], y[..., i], wraps) for i, wraps in enumerate(periodic)])
 
     @property
     def directions(self) -> int:
+        "The number of directions. On the sphere, two axes give three."
         return self.dim + (self.chart is not None)
 
 # %% ../../nbs/space/04_grid.ipynb #c2cf0675
@@ -98,11 +102,11 @@ class Space(Geometry, ABC):
         return torch.arange(math.prod(self.shape))
 
     def with_twins(self, marked: Bool[Tensor, "*tasks points"]) -> Bool[Tensor, "*tasks points"]:
-        "Some points, and their twins."
+        "Mark the twins of the marked points too."
         return marked
 
     def lifted(self, x: Float[Tensor, "n columns"], variable: int | Tensor) -> Float[Tensor, "n columns"]:
-        "One variable's points at some places of `base`. Any further columns stay last."
+        "List a variable at some places of `base` as points of this space. Any further columns stay last."
         return x
 
     @property
@@ -113,7 +117,7 @@ class Space(Geometry, ABC):
     @property
     @abstractmethod
     def spacing(self) -> float:
-        "The short distances between neighbouring points."
+        "A typical short distance between neighbouring points."
 
     @abstractmethod
     def points(self, device: torch.device | None = None) -> Float[Tensor, "points dim"]:
@@ -139,11 +143,11 @@ class Space(Geometry, ABC):
 
     @abstractmethod
     def warp(self, field: Tensor, moved: Float[Tensor, "batch points dim"]) -> Float[Tensor, "batch points channels"]:
-        "A field's values where its points have moved to, with a gradient for the move."
+        "Read a field at the places that its points have `moved` to, with a gradient for the move."
 
     @abstractmethod
     def nearest_seen(self, seen: Bool[Tensor, " points"]) -> Int[Tensor, " points"]:
-        "For each point, the nearest of some of them."
+        "For each point, find the nearest one that is `seen`."
 
 # %% ../../nbs/space/04_grid.ipynb #7be3ba75
 def regrid(field: Float[Tensor, "batch points channels"], old: Space, new: Space) -> Float[Tensor, "batch n channels"]:
@@ -215,17 +219,42 @@ def _points(grid: Grid, device: torch.device | None) -> Float[Tensor, "points di
 SINGLE_ROUNDING = 1e-7  # of the box: how far single precision can move one of the grid's own points
 
 
-def _own_points(grid: Grid, x: Float[Tensor, "*n dim"]) -> tuple[Int[Tensor, "*n"], Bool[Tensor, ""]]:
-    "The flat indices of some positions, and whether all are the grid's own points."
-    index, own = torch.zeros_like(x[..., 0], dtype=torch.long), x.new_ones((), dtype=torch.bool)
+class _Match(NamedTuple):
+    "Whether some positions all lie on a grid's points, and if so the flat index of each."
+
+    index: Int[Tensor, "*n"]
+    all_on_points: Bool[Tensor, ""]
+
+
+def _match(grid: Grid, x: Float[Tensor, "*n dim"]) -> _Match:
+    index = torch.zeros_like(x[..., 0], dtype=torch.long)
+    all_on_points = x.new_ones((), dtype=torch.bool)
     for i, n in enumerate(grid.shape):
-        nearest = (cell := (x[..., i].double() - grid.start[i]) / grid.step[i]).round()
+        cell = (x[..., i].double() - grid.start[i]) / grid.step[i]
+        nearest = cell.round()
         nearest_inside = nearest if grid.periodic[i] else nearest.clamp(0, n - 1)
-        own = own & ~((cell - nearest_inside).abs() * abs(grid.step[i]) > SINGLE_ROUNDING).any()
-        if x.is_cpu and not own:
+        is_between = (cell - nearest_inside).abs() * abs(grid.step[i]) > SINGLE_ROUNDING
+        all_on_points = all_on_points & ~is_between.any()
+        if x.is_cpu and not all_on_points:
             break
         index = index * n + nearest.long() % n
-    return index, own
+    return _Match(index, all_on_points)
+
+# %% ../../nbs/space/04_grid.ipynb #d84c4da9
+def _corners(
+    grid: Grid, x: Float[Tensor, "*n dim"], extrapolate: bool, dtype: torch.dtype
+) -> list[tuple[Int[Tensor, "*n"], Float[Tensor, "*n"]]]:
+    "List the corners of the cell around each position: their flat indices, and their weights."
+    corners = [(torch.zeros_like(x[..., 0], dtype=torch.long), torch.ones_like(x[..., 0], dtype=dtype))]
+    for i, n in enumerate(grid.shape):
+        cell = (x[..., i].double() - grid.start[i]) / grid.step[i]
+        if not grid.periodic[i] and not extrapolate:
+            cell = cell.clamp(0, n - 1)
+        below = (cell if grid.periodic[i] else cell.clamp(0, max(0, n - 2))).floor().long()
+        t = (cell - below).to(dtype)
+        sides = [(below % n, 1 - t), ((below + 1) % n, t)]
+        corners = [(index * n + j, weight * share) for index, weight in corners for j, share in sides]
+    return corners
 
 # %% ../../nbs/space/04_grid.ipynb #dbe40017
 def _interpolate(
@@ -234,26 +263,22 @@ def _interpolate(
     x: Float[Tensor, "batch n dim"],
     extrapolate: bool,
 ) -> Float[Tensor, "batch n channels"]:
-    "The field at the positions `x`."
+    "Interpolate a field to the positions `x`. If they all lie on the grid's points, its values are only looked up."
     batch = torch.arange(len(field), device=field.device)[:, None]
-    if x.is_cpu and not x.requires_grad and (own := _own_points(grid, x))[1]:
-        return field[batch, own[0]]
-    corners = [(torch.zeros_like(x[..., 0], dtype=torch.long), torch.ones_like(x[..., 0], dtype=field.dtype))]
-    for i, n in enumerate(grid.shape):
-        cell = (x[..., i].double() - grid.start[i]) / grid.step[i]
-        cell = cell if grid.periodic[i] or extrapolate else cell.clamp(0, n - 1)
-        below = (cell if grid.periodic[i] else cell.clamp(0, max(0, n - 2))).floor().long()
-        part = (cell - below).to(field.dtype)
-        sides = [(below % n, 1 - part), ((below + 1) % n, part)]
-        corners = [(index * n + j, weight * w) for index, weight in corners for j, w in sides]
-    first, *rest = corners
-    rest = [(index, weight) for index, weight in rest if weight.requires_grad or not x.is_cpu or weight.any()]
-    first_term = field[batch, first[0]] * first[1][..., None]
-    found = sum((field[batch, index] * weight[..., None] for index, weight in rest), first_term)
+    if x.is_cpu and not x.requires_grad:
+        match = _match(grid, x)
+        if match.all_on_points:
+            return field[batch, match.index]
+
+    (index, weight), *others = _corners(grid, x, extrapolate, field.dtype)
+    found = field[batch, index] * weight[..., None]
+    for index, weight in others:
+        if weight.requires_grad or not x.is_cpu or weight.any():
+            found = found + field[batch, index] * weight[..., None]
     if x.is_cpu or x.requires_grad:
         return found
-    own = _own_points(grid, x)  # a device makes the same choice by itself, so that the host need not wait for it
-    return field[batch, own[0]].where(own[1], found)
+    match = _match(grid, x)  # a device makes the same choice by itself, so that the host need not wait for it
+    return field[batch, match.index].where(match.all_on_points, found)
 
 # %% ../../nbs/space/04_grid.ipynb #497bc61d
 @lru_cache(maxsize=16)

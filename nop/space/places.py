@@ -16,12 +16,12 @@ from .axes import Array, Axis, point_axis
 # %% ../../nbs/space/02_places.ipynb #185f8acd
 @dataclass(frozen=True, eq=False)
 class Places:
-    "`labels` are other coordinates, such as names, with their dimensions. `faces` lists a mesh's cells by their nodes."
+    "The places of a field. `labels` holds further coordinates, such as names, each with its dimensions."
 
     axes: tuple[Axis, ...]
     labels: Mapping[str, tuple[tuple[str, ...], Array]] = field(default_factory=dict)
-    faces: Array | None = None  # `(cells, corners)`, padded with -1
-    times: Array | None = None  # of a list of places that each have their own, as along a track
+    faces: Array | None = None  # a mesh's cells by their nodes: `(cells, corners)`, padded with -1
+    times: Array | None = None  # each place's own time, as along a track
 
     @property
     def dims(self) -> tuple[str, ...]:
@@ -38,18 +38,19 @@ class Places:
         return all(axis.even for axis in self.axes)
 
     def positions(self) -> Array:
-        "`(n, d)`, in the order of a flattened field."
-        spread = [
-            axis.values[tuple(slice(None) if d in (axis.dims or [axis.name]) else None for d in self.dims)]
-            for axis in self.axes
-        ]
-        return np.stack(np.broadcast_arrays(*spread), -1).reshape(-1, len(self.axes)).astype(np.float64)
+        "Return the places as an `(n, d)` array, in the order of a flattened field."
+        columns = []
+        for axis in self.axes:
+            own_dims = axis.dims or [axis.name]
+            with_all_dims = tuple(slice(None) if dim in own_dims else None for dim in self.dims)
+            columns.append(axis.values[with_all_dims])
+        return np.stack(np.broadcast_arrays(*columns), -1).reshape(-1, len(self.axes)).astype(np.float64)
 
     def __str__(self) -> str:
         return " x ".join(f"{n} {dim}" for dim, n in zip(self.dims, self.shape, strict=True))
 
 # %% ../../nbs/space/02_places.ipynb #034fb23e
 def as_places(points: Array, like: Sequence[Axis], dims: Sequence[str] = ()) -> Places:
-    "`(n, d)` or `(rows, columns, d)` positions as places, with the names and units of some axes."
+    "Turn `(n, d)` or `(rows, columns, d)` positions into places, with the names and units of some axes."
     dims = dims or (("point",) if points.ndim == 2 else ("row", "column", "layer")[: points.ndim - 1])
     return Places(tuple(point_axis(axis.name, points[..., i], dims, axis.units) for i, axis in enumerate(like)))

@@ -19,42 +19,52 @@ from .axes import MOST_LATITUDE, Axis
 
 # %% ../../nbs/space/03_sphere.ipynb #df79404c
 class Chart(NamedTuple):
-    "Two axes of the unit box as angles: each has its index, its radians at 0, and its radians from 0 to 1."
+    "The map from the unit box to the sphere."
 
-    latitude: tuple[int, float, float]
+    latitude: tuple[int, float, float]  # the axis's index, its angle at 0, and the angle that it spans, in radians
     longitude: tuple[int, float, float]
-    middle: float
+    middle: float  # φ₀
     size: float = 1.0  # the vectors are divided by the domain's extent
 
     def angles(self, x: Float[Tensor, "*n dim"]) -> list[Float[Tensor, "*n"]]:
+        "Return the latitudes and the longitudes of some places, in radians."
         return [start + span * x[..., i] for i, start, span in (self.latitude, self.longitude)]
 
     def vectors(self, x: Float[Tensor, "*n dim"]) -> Float[Tensor, "*n 3"]:
-        (lat, lon), sin, cos = self.angles(x), math.sin(self.middle), math.cos(self.middle)
-        east, out, pole = lat.cos() * lon.sin(), lat.cos() * lon.cos(), lat.sin()
-        return torch.stack([east, pole * cos - out * sin, pole * sin + out * cos - 1], -1) / self.size
+        "Return the vectors of the equation above, with the middle of the domain at the origin."
+        lat, lon = self.angles(x)
+        east = lat.cos() * lon.sin()
+        outward = lat.cos() * lon.cos()
+        north = lat.sin() * math.cos(self.middle) - outward * math.sin(self.middle)
+        up = lat.sin() * math.sin(self.middle) + outward * math.cos(self.middle)
+        return torch.stack([east, north, up - 1], -1) / self.size
 
 # %% ../../nbs/space/03_sphere.ipynb #01d511bf
 TURN_SLACK = 0.1  # radians: a periodic longitude further than this from a full turn is not the globe's
 
 
 def chart_of(axes: Sequence[Axis]) -> Chart | None:
-    "`None` unless the axes hold one latitude and one longitude, which wrap only as the globe does."
-    north, east = (
-        [i for i, axis in enumerate(axes) if getattr(axis, kind)] for kind in ("is_latitude", "is_longitude")
-    )
-    if len(north) != 1 or len(east) != 1:
+    "Make the chart, if the axes hold one latitude and one longitude that fit the globe. Otherwise return `None`."
+    latitudes = [i for i, axis in enumerate(axes) if axis.is_latitude]
+    longitudes = [i for i, axis in enumerate(axes) if axis.is_longitude]
+    if len(latitudes) != 1 or len(longitudes) != 1:
         return None
-    (lat, lon), ends = (axes[i] for i in north + east), [np.radians(axes[i].user([0, 1])) for i in north + east]
-    height, width = (float(high - low) for low, high in ends)
-    if (
-        lat.periodic
-        or np.abs(lat.values).max() > MOST_LATITUDE
-        or (lon.periodic and abs(abs(width) - 2 * math.pi) > TURN_SLACK)
-    ):
+    lat = axes[latitudes[0]]
+    lon = axes[longitudes[0]]
+    lat_ends = np.radians(lat.user([0, 1]))
+    lon_ends = np.radians(lon.user([0, 1]))
+    height = float(lat_ends[1] - lat_ends[0])
+    width = float(lon_ends[1] - lon_ends[0])
+    if lat.periodic or np.abs(lat.values).max() > MOST_LATITUDE:
         return None
-    width = math.copysign(2 * math.pi, width) if lon.periodic else width
-    middle = 0.0 if lon.periodic else float(ends[0].mean())
-    chart = Chart((north[0], float(ends[0][0]), height), (east[0], -width / 2, width), middle)
-    vectors = chart.vectors(torch.cartesian_prod(*[torch.linspace(0, 1, 9, dtype=torch.float64)] * len(axes)))
+    if lon.periodic and abs(abs(width) - 2 * math.pi) > TURN_SLACK:
+        return None
+
+    middle = float(lat_ends.mean())
+    if lon.periodic:
+        width = math.copysign(2 * math.pi, width)
+        middle = 0.0
+    chart = Chart((latitudes[0], float(lat_ends[0]), height), (longitudes[0], -width / 2, width), middle)
+    lattice = torch.cartesian_prod(*[torch.linspace(0, 1, 9, dtype=torch.float64)] * len(axes))
+    vectors = chart.vectors(lattice)
     return chart._replace(size=float((vectors.amax(0) - vectors.amin(0)).max()))

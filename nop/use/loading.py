@@ -28,6 +28,7 @@ from .variable import Variable
 
 # %% ../../nbs/use/28_loading.ipynb #99483e82
 def _check_added(path: Path, saved: Mapping[str, Any]) -> None:
+    "Raise unless the parts that a user had added to the stored model are the ones that are added here."
     name = saved["model"]["model"]
     stored = saved.get("added")
     here = addition(name)
@@ -40,56 +41,70 @@ def _check_added(path: Path, saved: Mapping[str, Any]) -> None:
         f"nop.add_model({name!r}, base={stored['base']!r}, {parts}), or give --plugin the file that does."
     )
 
-# %% ../../nbs/use/28_loading.ipynb #d10133b9
+# %% ../../nbs/use/28_loading.ipynb #1a294799
 def _tuples(entry: Mapping[str, Any]) -> dict[str, Any]:
+    "JSON has only lists, and the frozen configurations need tuples."
     return {name: tuple(value) if isinstance(value, list) else value for name, value in entry.items()}
 
 
-def _fitted(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Fitted:
+def _variable_entries(saved: dict[str, Any]) -> list[dict[str, Any]]:
+    return [saved, *saved.get("others", [])]
+
+# %% ../../nbs/use/28_loading.ipynb #71a16698
+def _frame(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Frame:
     axes = tuple(Axis(values=tensors[f"coords.{i}"].numpy(), **_tuples(axis)) for i, axis in enumerate(saved["axes"]))
-    each, inputs, clock = [saved, *saved.get("others", [])], saved["inputs"], saved.get("clock")
-    first, *others = (Scale(*entry["u"]["scale"]) for entry in each)
-    scales = {name: Scale(*entry["scale"]) for name, entry in inputs.items()}
-    categories = {name: tuple(entry["categories"]) for name, entry in inputs.items() if entry.get("categories")}
-    frame = Frame(
+    first, *others = (Scale(*entry["u"]["scale"]) for entry in _variable_entries(saved))
+    inputs = saved["inputs"]
+    return Frame(
         axes,
         first,
-        scales,
+        {name: Scale(*entry["scale"]) for name, entry in inputs.items()},
         **saved.get("space", {}),
-        clock=clock and Clock(*clock),
+        clock=Clock(*saved["clock"]) if saved.get("clock") else None,
         others=tuple(others),
-        categories=categories,
+        categories={name: tuple(entry["categories"]) for name, entry in inputs.items() if entry.get("categories")},
     )
+
+# %% ../../nbs/use/28_loading.ipynb #10965f9c
+def _places(saved: dict[str, Any], tensors: dict[str, Tensor], axes: tuple[Axis, ...]) -> Places:
+    labels = {}
+    for name, (dims, listed) in saved.get("labels", {}).items():
+        values = tensors[f"labels.{name}"].numpy() if listed is None else np.array(listed)
+        labels[name] = (tuple(dims), values)
+    faces = tensors["faces"].numpy() if "faces" in tensors else None
+    times = restored_times(saved["times"], tensors["times"].numpy()) if "times" in saved else None
+    return Places(axes, labels, faces, times)
+
+# %% ../../nbs/use/28_loading.ipynb #dab97511
+def _fitted(saved: dict[str, Any], tensors: dict[str, Tensor]) -> Fitted:
+    frame = _frame(saved, tensors)
+    places = _places(saved, tensors, frame.axes)
+    variables = _variable_entries(saved)
+    inputs = saved["inputs"]
     static = {name: tensors[f"static.{name}"].numpy() for name in inputs if f"static.{name}" in tensors}
-    weights = {k.removeprefix("network."): v for k, v in tensors.items() if k.startswith("network.")}
+    weights = {name.removeprefix("network."): tensor for name, tensor in tensors.items() if name.startswith("network.")}
     method = stored_method(saved, weights, frame, static)
     if method.spread_factor:
         method.spread_factor = saved.get("spread_factor", 1.0)
-    labels = {
-        name: (tuple(dims), tensors[f"labels.{name}"].numpy() if values is None else np.array(values))
-        for name, (dims, values) in saved.get("labels", {}).items()
-    }
-    faces = tensors["faces"].numpy() if "faces" in tensors else None
-    times = restored_times(saved["times"], tensors["times"].numpy()) if "times" in saved else None
-    places = Places(axes, labels, faces, times)
     return Fitted(
-        method.requires_grad_(False).eval(),
-        TrainConfig(**_tuples(saved["training"])),
-        frame,
-        places,
-        tuple(Variable(**_tuples(entry["variable"])) for entry in each),
-        tensors["missing"].numpy().reshape(len(each), *places.shape),
-        [entry["u"]["range"] for entry in each],
-        {name: entry["range"] for name, entry in inputs.items()},
-        {name: entry.get("units", "") for name, entry in inputs.items()},
-        static,
-        tuple(saved.get("reads", ())),
-        saved.get("history", ()),
-        tensors["survey"].numpy() if "survey" in tensors else None,
+        method=method.requires_grad_(False).eval(),
+        training=TrainConfig(**_tuples(saved["training"])),
+        frame=frame,
+        places=places,
+        variables=tuple(Variable(**_tuples(entry["variable"])) for entry in variables),
+        missing=tensors["missing"].numpy().reshape(len(variables), *places.shape),
+        ranges=[entry["u"]["range"] for entry in variables],
+        input_ranges={name: entry["range"] for name, entry in inputs.items()},
+        input_units={name: entry.get("units", "") for name, entry in inputs.items()},
+        static=static,
+        reads=tuple(saved.get("reads", ())),
+        history=saved.get("history", ()),
+        survey=tensors["survey"].numpy() if "survey" in tensors else None,
     )
 
-
+# %% ../../nbs/use/28_loading.ipynb #5bbc0a6d
 def load_model(path: Path) -> tuple[Fitted, dict[str, Any]]:
+    "Return the model in a file, and its report."
     saved, tensors = read_model_file(path)
     try:
         _check_added(path, saved)

@@ -19,10 +19,13 @@ from ...space.grid import Space
 
 # %% ../../../nbs/use/migrations/03_layered.ipynb #d7633cfd
 def _apart(values: Tensor, variables: int) -> Tensor:
+    "Move the variables from the axis of the points to that of the batch."
     return values.unflatten(1, (variables, -1)).flatten(0, 1)
 
 
 class Layered(NetworkMethod):
+    "A network with one output, which runs once for each variable."
+
     def __init__(self, config: OurConfig, grid: Space, inputs: int) -> None:
         network = build_network(config, Problem(grid.base, inputs + 2 * grid.variables), seed=0)
         super().__init__(network, VARIANTS[config.model].probabilistic)
@@ -33,7 +36,7 @@ class Layered(NetworkMethod):
         return nn.ModuleDict({"inner": self.network})
 
     def own_inputs(self, grid: Space, a: Tensor, context: Context) -> tuple[Space, Tensor, Context]:
-        "A batch with one row for each task and variable."
+        "Return the network's arguments, as a batch with one row for each task and variable."
         asked = one_hot(grid.variable(grid.points(a.device)), self.variables).to(a)
         a = torch.cat([a, pad(asked, (0, self.variables)).expand(len(a), -1, -1)], -1)
         read = one_hot(grid.variable(context.x), self.variables).to(a)

@@ -20,11 +20,15 @@ from .second_pass import TwoPassKnop
 
 # %% ../../../nbs/use/migrations/04_older_methods.ipynb #17cf47a0
 ABSENT_IN_FORMAT_1 = {"seamless": False, "locality": 0.0}  # with the values that its models were trained with
-LATE_IN_FORMAT_4 = ("climatology.filled", "climatology.harmonics.onset")  # some of its files lack these
+LATE_IN_FORMAT_4 = (
+    "climatology.filled",
+    "climatology.harmonics.onset",
+)  # a file may lack these, which keep their defaults
 LATE_IN_FORMAT_3 = (*LATE_IN_FORMAT_4, "climatology.share", "calibration.forecasts")
 
 
 def _empty_method(settings: Mapping[str, Any], weights: Weights, frame: Frame) -> Method:
+    "Build the class that the weights' names call for, from those of the stored settings that it knows."
     kind: Any = StepConfig if "lags" in settings else config_type(settings["model"])
     settings = ABSENT_IN_FORMAT_1 | dict(settings)
     config = kind(**{name: settings[name] for name in get_type_hints(kind) if name in settings})
@@ -36,7 +40,7 @@ def _empty_method(settings: Mapping[str, Any], weights: Weights, frame: Frame) -
 
 # %% ../../../nbs/use/migrations/04_older_methods.ipynb #fdee7494
 def stored_method(saved: Mapping[str, Any], weights: Weights, frame: Frame, static: Mapping[str, Any]) -> Method:
-    "The method that a file's description and weights stand for."
+    "Build the method that a file's description names, and give it the file's weights."
     method = _empty_method(saved["model"], weights, frame)
     if saved["format"] < 3:
         migrate(method.stored, weights, frame, static)

@@ -26,7 +26,11 @@ from ...space.grid import Space
 from ...space.readings import Readings
 
 # %% ../../../nbs/use/migrations/01_second_pass.ipynb #fee37f02
-MOST_EOFS, VIEW_GAINS, USUAL_COUNT, OUTPUT_GAIN = 256, (2, 2, 3), 32, 0.1  # as it was trained
+# The stored weights were trained with these constants.
+MOST_EOFS = 256
+VIEW_GAINS = (2, 2, 3)  # of the three fields
+USUAL_COUNT = 32  # of sensors
+OUTPUT_GAIN = 0.1
 
 
 class SecondPass(nn.Module):
@@ -34,14 +38,18 @@ class SecondPass(nn.Module):
 
     def __init__(self, config: KnopConfig, grid: Space) -> None:
         super().__init__()
-        self.grid, self.lift, self.head = grid, mlp(5, config.width, config.width), mlp(config.width, config.width, 1)
+        self.grid = grid
+        self.lift = mlp(5, config.width, config.width)
+        self.head = mlp(config.width, config.width, 1)
         self.decoder = ResidualDecoder(config.width, config.modes, config.layers, grid.dim)
         self.register_buffer("reliance", torch.ones(len(COUNTS)))
 
     def forward(self, known: Statistics, readings: Readings) -> Statistics:
-        "With the mean moved by one task's readings."
-        climate, mask = torch.cat([plain(known), known.eofs[:, :MOST_EOFS]], -1)[None], readings.task[None] >= 0
-        mean, eofs = climate[..., :1], climate[..., 2:]
+        "Return the statistics, with their mean moved by one task's readings."
+        climate = torch.cat([plain(known), known.eofs[:, :MOST_EOFS]], -1)[None]
+        mean = climate[..., :1]
+        eofs = climate[..., 2:]
+        mask = torch.ones_like(readings.task[None], dtype=torch.bool)
         ridge = eofs.shape[-1] * eofs[..., -1].square().mean(1, keepdim=True) + 1e-8
         p, weights, _ = batch_weights(EofPrior(self.grid, climate, ridge), readings.take(None), mask)
         whole, half, white = (gain * (weights @ p.features).float() for gain in VIEW_GAINS)
@@ -54,6 +62,8 @@ class SecondPass(nn.Module):
 
 # %% ../../../nbs/use/migrations/01_second_pass.ipynb #2ff67fff
 class TwoPassKnop(Knop):
+    "KNOP with a second pass before the conditioning."
+
     def __init__(self, config: KnopConfig, grid: Space, inputs: int) -> None:
         super().__init__(config, grid, inputs)
         self.second = SecondPass(config, grid)

@@ -30,6 +30,7 @@ from .plausibility import check_count
 
 # %% ../../../nbs/use/request/06_start.ipynb #a1373b8c
 def lags_of(fitted: Fitted) -> int:
+    "Return the number of frames that a step reads. Raise if the model was not fitted to trajectories."
     lags = getattr(fitted.method.config, "lags", 0)
     if not lags:
         raise ValueError(
@@ -39,12 +40,12 @@ def lags_of(fitted: Fitted) -> int:
 
 
 def own_inputs(fitted: Fitted) -> list[str]:
-    "Those of a trajectory, which come after the lagged frames."
+    "List the inputs that are not earlier frames, such as a static map or a simulation's parameter."
     return list(fitted.frame.inputs)[lags_of(fitted) * len(fitted.names) :]
 
 # %% ../../../nbs/use/request/06_start.ipynb #4cad30b3
 def _first_of(values: Any, shape: tuple[int, ...], dims: Sequence[str]) -> Any:
-    "The first trajectory's map or number."
+    "Take the first trajectory's map or number from an input."
     if isinstance(values, xr.DataArray):
         return values.isel({dim: 0 for dim in values.dims if dim not in dims}, drop=True)
     while values.ndim and values.shape != shape:
@@ -53,7 +54,7 @@ def _first_of(values: Any, shape: tuple[int, ...], dims: Sequence[str]) -> Any:
 
 
 def _first_frames(values: Any, places: Places, lags: int) -> Any:
-    "Of the first trajectory. Where a file does not name its axes, the grid's shape tells whether the frames come last."
+    "Take the first trajectory's first frames. Where the axes have no names, the grid's shape tells their order."
     shape = places.shape
     if values.ndim <= len(shape):
         return values
@@ -69,7 +70,7 @@ def _first_frames(values: Any, places: Places, lags: int) -> Any:
 
 # %% ../../../nbs/use/request/06_start.ipynb #0ce7b655
 def read_start(fitted: Fitted, path: str | Path, select: Any = None) -> tuple[dict[str, Any], dict[str, Any]]:
-    "The frames in a file by variable, and those of the model's inputs that it holds."
+    "Read a file's frames by variable, and those of the model's inputs that it holds."
     places = fitted.places
     held = held_in(path, own_inputs(fitted))
     found = read_inputs(path, [*fitted.names, *held], select)
@@ -78,11 +79,12 @@ def read_start(fitted: Fitted, path: str | Path, select: Any = None) -> tuple[di
 
 # %% ../../../nbs/use/request/06_start.ipynb #ab15c670
 def _from_fields(fitted: Fitted, start: Fields) -> tuple[dict[str, Array], dict[str, Any]]:
-    "The frames by variable, and the inputs that come with them."
+    "Take the frames by variable from some fields, and the inputs that come with them."
     if isinstance(start, Trajectories):
-        frames, first = start._frames[: min(lags_of(fitted), start._shape[1])], start._first
+        frames = start._frames[: min(lags_of(fitted), start._shape[1])]
+        first = start._first
     else:
-        frames, first = start, start
+        frames = first = start
     parts = fitted.converted(frames)._each
     if not fitted.frame.is_own(parts[0].axes):
         raise ValueError(f"The start must be on the model's grid, {fitted.places}, but it is on {frames._places}.")
@@ -93,7 +95,9 @@ def _from_fields(fitted: Fitted, start: Fields) -> tuple[dict[str, Array], dict[
 
 
 def _by_variable(fitted: Fitted, start: Any) -> Mapping[Any, Any]:
-    names, grid = fitted.names, fitted.places.shape
+    "Return the start as a dict by variable."
+    names = fitted.names
+    grid = fitted.places.shape
     if isinstance(start, Mapping):
         return start
     if len(names) == 1:
@@ -110,10 +114,11 @@ def _by_variable(fitted: Fitted, start: Any) -> Mapping[Any, Any]:
 
 # %% ../../../nbs/use/request/06_start.ipynb #f3f9779c
 def _frames(fitted: Fitted, name: str, start: Mapping[Any, Any]) -> list[Any]:
-    "One variable's, the latest first. Those with named axes keep their coordinates and their units."
+    "List one variable's frames, the latest first. Those with named axes keep their coordinates and their units."
     if name not in start:
         raise ValueError(f"The start lacks '{name}'. The model needs the frames of {', '.join(fitted.names)}.")
-    values, dims = start[name], fitted.places.dims
+    values = start[name]
+    dims = fitted.places.dims
     is_named = isinstance(values, xr.DataArray) and set(dims) <= set(values.dims)
     values = values.transpose(..., *dims) if is_named else as_array(values, "The start")
     wanted = (lags_of(fitted), *fitted.places.shape)
@@ -126,8 +131,9 @@ def _frames(fitted: Fitted, name: str, start: Mapping[Any, Any]) -> list[Any]:
 
 # %% ../../../nbs/use/request/06_start.ipynb #105b6944
 def start_inputs(fitted: Fitted, start: Any, a: Any) -> dict[str, xr.DataArray]:
-    "The inputs of the first step. A missing value counts as the training mean, and with no `start` all are missing."
-    lags, shape = lags_of(fitted), fitted.places.shape
+    "Return the first step's inputs. A missing value counts as the training mean; with no `start`, all do."
+    lags = lags_of(fitted)
+    shape = fitted.places.shape
     own = own_inputs(fitted)
     given: dict[str, Any] = {}
     if start is None:
@@ -144,18 +150,17 @@ def start_inputs(fitted: Fitted, start: Any, a: Any) -> dict[str, xr.DataArray]:
     start = _by_variable(fitted, start)
     for name in fitted.names:
         given |= {lag_name(name, lag): frame for lag, frame in enumerate(_frames(fitted, name, start), 1)}
-    # Named axes keep a field of as many points as there are steps from being taken for a series.
-    return {
-        name: xr.DataArray(values, dims=fitted.places.dims)
-        if np.shape(values) == shape and not isinstance(values, xr.DataArray)
-        else values
-        for name, values in given.items()
-    }
+    for name, values in given.items():
+        if np.shape(values) == shape and not isinstance(values, xr.DataArray):
+            # Without named axes, a field with as many points as there are steps could be taken for a series.
+            given[name] = xr.DataArray(values, dims=fitted.places.dims)
+    return given
 
 # %% ../../../nbs/use/request/06_start.ipynb #877fc2e1
 def _check_sensors(fitted: Fitted, sensors: Sequence[Sensors]) -> None:
-    "`sensors` are each variable's."
-    method, most = fitted.method, 0
+    "Check that the model can read each variable's sensors, and that their times count steps."
+    method = fitted.method
+    most = 0
     for v, part in enumerate(sensors):
         if not len(part):
             continue
@@ -175,8 +180,8 @@ def _check_sensors(fitted: Fitted, sensors: Sequence[Sensors]) -> None:
 
 
 def in_a_loop(fitted: Fitted, steps: Any, sensors: Sequence[Sensors]) -> Fitted:
-    "The model whose prediction for the times 1 to `steps` is a rollout."
-    lags_of(fitted)
+    "Return a model whose prediction for the times 1 to `steps` is a rollout."
+    lags_of(fitted)  # raises for a model that has no lags
     if isinstance(steps, bool) or not isinstance(steps, int | np.integer) or not 1 <= steps <= MAX_TIMES:
         raise ValueError(f"steps must be a whole number from 1 to {MAX_TIMES:,}, not {steps!r}.")
     _check_sensors(fitted, sensors)

@@ -25,14 +25,18 @@ from .maps import time_label
 
 # %% ../../../nbs/use/request/03_timeline.ipynb #16a181ec
 def _steps(fitted: Fitted, groups: Sequence[Array]) -> Array | None:
-    if (clock := fitted.frame.clock) is None or not (fitted.method.timed or fitted.is_table):
+    "Convert some lists of times to one list of steps. Return `None` if the model cannot use them."
+    clock = fitted.frame.clock
+    if clock is None or not (fitted.method.timed or fitted.is_table):
         return None
-    for time in (time for times in groups for time in times[clock.lacks(times)]):
-        raise ValueError(f"The model's calendar has no day {time}. Correct it, or leave its rows out.")
-    steps = [found for times in groups if (found := clock.steps(times)) is not None]
-    if len(steps) == len(groups):
-        return np.concatenate(steps).astype(np.float64)
-    if any(times.dtype.kind != "U" or tells_time("", pd.Series(times)) for times in groups):
+    impossible = [time for times in groups for time in times[clock.lacks(times)]]
+    if impossible:
+        raise ValueError(f"The model's calendar has no day {impossible[0]}. Correct it, or leave its rows out.")
+    converted = [steps for steps in map(clock.steps, groups) if steps is not None]
+    if len(converted) == len(groups):
+        return np.concatenate(converted).astype(np.float64)
+    look_like_times = any(times.dtype.kind != "U" or tells_time("", pd.Series(times)) for times in groups)
+    if look_like_times:  # mere labels, such as the names of runs, need no warning
         kind = "dates like 2024-03-01 12:00" if clock.calendar else "numbers"
         warnings.warn(
             f"The model's times are {kind}, and these are not, so each is predicted on its own.", stacklevel=5
@@ -45,67 +49,85 @@ HOUR = 1 / 24  # in days: the step of a model that has none
 
 def _warn_of_rounds(fitted: Fitted, sensors: Sequence[Sensors], times: Array) -> None:
     clock = fitted.frame.clock or Clock("standard", HOUR)
-    if len(times) < 3 or (steps := clock.steps(times)) is None or np.median(np.abs(np.diff(steps))) >= 0.5:
+    steps = clock.steps(times) if len(times) >= 3 else None
+    if steps is None or np.median(np.abs(np.diff(steps))) >= 0.5:
         return
-    part = max(sensors, key=len)
-    if 3 * np.median(np.bincount(part._when)) <= len(np.unique(part.x, axis=0)):
-        warnings.warn(
-            f"The readings have {len(times)} stamps, most with only a few of the stations, and each gets a field. "
-            + (
-                "For one field a round, name the rounds with times= (--times)."
-                if fitted.method.timed
-                else "For one field a round, round the stamps, or say time=False (--one-time)."
-            ),
-            stacklevel=5,
-        )
+    most_read = max(sensors, key=len)
+    readings_a_stamp = np.median(np.bincount(most_read._when))
+    stations = len(np.unique(most_read.x, axis=0))
+    if 3 * readings_a_stamp > stations:
+        return
+    cause = f"The readings have {len(times)} stamps, most with only a few of the stations, and each gets a field."
+    name_them = "name the rounds with times= (--times)"
+    round_them = "round the stamps, or say time=False (--one-time)"
+    advice = name_them if fitted.method.timed else round_them
+    warnings.warn(f"{cause} For one field a round, {advice}.", stacklevel=5)
 
 # %% ../../../nbs/use/request/03_timeline.ipynb #7b4d5792
 class Timeline(NamedTuple):
-    "`slots` has each variable's readings' indices in the timeline, and `wanted` those of the `times` to predict."
+    "The times of a prediction. Without any, there is a single task, and the entries that hold times are `None`."
 
-    labels: Array | None
-    steps: Tensor | None
-    slots: list[Array]
-    wanted: list[int]
-    times: Array | None
+    labels: Array | None  # each task's time, as the user wrote it
+    steps: Tensor | None  # the same in the model's steps, if it can use them
+    slots: list[Array]  # for each variable, the task of each reading
+    wanted: list[int]  # the tasks to predict
+    times: Array | None  # their times, in the user's order; `None` if the prediction has no axis of time
 
     @property
     def size(self) -> int:
+        "The number of tasks."
         return 1 if self.labels is None else len(self.labels)
 
-
+# %% ../../../nbs/use/request/03_timeline.ipynb #70b42d36
 def _joined(groups: Sequence[Array]) -> Array:
-    alike = len({"f" if (kind := times.dtype.kind) in "iu" else kind for times in groups}) == 1
-    return np.concatenate(groups if alike else [np.array([str(time_label(t)) for t in times]) for times in groups])
+    "Put some lists of times one after another. If they are of different kinds, all become texts."
+    kinds = {"f" if times.dtype.kind in "iu" else times.dtype.kind for times in groups}
+    if len(kinds) > 1:
+        groups = [np.array([str(time_label(time)) for time in times]) for times in groups]
+    return np.concatenate(groups)
 
-
-def timeline(fitted: Fitted, sensors: Sequence[Sensors], times: Any) -> Timeline:
-    sensors = [part._take(np.arange(0)) if part.times is not None and not len(part.times) else part for part in sensors]
-    stamps = [part.times for part in sensors if part.times is not None]
-    if not stamps and times is None:
-        return Timeline(None, None, [np.zeros(len(part), int) for part in sensors], [0], None)
-    own = stamps[0] if len(stamps) == 1 else distinct_times(_joined(stamps))[0] if stamps else None
-    wanted = own if times is None else as_times(times, "times")
-    is_one_map = fitted.is_table and times is None
-    if is_one_map and wanted is not None:
-        wanted = wanted[-1:]
+# %% ../../../nbs/use/request/03_timeline.ipynb #7beb6f5e
+def _wanted_times(fitted: Fitted, stamps: Sequence[Array], times: Any) -> Array:
+    "Return the `times`, or else the sensors' own. A model of a table then predicts only the latest of those."
+    if times is not None:
+        wanted = as_times(times, "times")
+    else:
+        wanted = stamps[0] if len(stamps) == 1 else distinct_times(_joined(stamps))[0]
+        if fitted.is_table:
+            wanted = wanted[-1:]
     if wanted is None or not len(wanted):
         raise ValueError("`times` is empty, so there is nothing to predict.")
     if len(wanted) > MAX_TIMES:
         raise ValueError(f"{len(wanted):,} times are wanted, and the limit is {MAX_TIMES:,}. Take a longer step.")
+    return wanted
+
+# %% ../../../nbs/use/request/03_timeline.ipynb #37d98cfe
+def timeline(fitted: Fitted, sensors: Sequence[Sensors], times: Any) -> Timeline:
+    "Make the timeline of each variable's sensors, and of the `times` that the user asks for, if any."
+    # Sensors with an empty list of times count as having no times.
+    sensors = [part._take(np.arange(0)) if part.times is not None and not len(part.times) else part for part in sensors]
+    stamps = [part.times for part in sensors if part.times is not None]
+    if not stamps and times is None:
+        return Timeline(None, None, [np.zeros(len(part), int) for part in sensors], [0], None)
+    wanted = _wanted_times(fitted, stamps, times)
     if not stamps and len(wanted) > 1 and any(map(len, sensors)):
         raise ValueError(f"The sensors have no times, but {len(wanted)} times are wanted. Give the sensors `times`.")
-    labels, steps = _joined([*stamps, wanted]), _steps(fitted, [*stamps, wanted])
-    _, first, index = np.unique(
-        distinct_times(labels)[1] if steps is None else steps, return_index=True, return_inverse=True
-    )
-    *groups, asked = np.split(index, np.cumsum([len(group) for group in stamps], dtype=int))
-    slots = [np.full(len(part), asked[0]) if part.times is None else groups.pop(0)[part._when] for part in sensors]
-    if steps is None and times is not None and stamps and not np.isin(asked, index[: -len(asked)]).all():
+
+    labels = _joined([*stamps, wanted])
+    steps = _steps(fitted, [*stamps, wanted])
+    keys = distinct_times(labels)[1] if steps is None else steps
+    _, first, task = np.unique(keys, return_index=True, return_inverse=True)
+    *of_stamps, of_wanted = np.split(task, np.cumsum([len(group) for group in stamps], dtype=int))
+    slots = []
+    for part in sensors:
+        slots.append(np.full(len(part), of_wanted[0]) if part.times is None else of_stamps.pop(0)[part._when])
+
+    if times is None:
+        _warn_of_rounds(fitted, sensors, wanted)
+    elif steps is None and stamps and not np.isin(of_wanted, task[: -len(of_wanted)]).all():
         warnings.warn(
             "The model has no use for these times, so one with no readings gets the training mean.", stacklevel=4
         )
-    if times is None:
-        _warn_of_rounds(fitted, sensors, wanted)
     in_steps = None if steps is None else torch.from_numpy(steps[first])
-    return Timeline(labels[first], in_steps, slots, asked.tolist(), None if is_one_map else wanted)
+    is_one_map = fitted.is_table and times is None
+    return Timeline(labels[first], in_steps, slots, of_wanted.tolist(), None if is_one_map else wanted)
