@@ -37,7 +37,7 @@ def _marginals(space: Space, readings: Readings, mean: Tensor, features: Tensor,
 # %% ../../nbs/gp/20_baselines.ipynb #ed75fbd9
 @dataclass
 class EofPrior(Prior):
-    "`climate` holds the training statistics: one set for all tasks, or one for each of a batch."
+    "The prior of gappy POD. `climate` holds the mean, the log spread and the EOFs: once, or for each of a batch."
 
     space: Space
     climate: Float[Tensor, "batch points channels"]
@@ -63,6 +63,8 @@ SHAPES: dict[float, Callable[[Tensor], Tensor]] = {
 # %% ../../nbs/gp/20_baselines.ipynb #6b44353a
 @dataclass
 class MaternPrior(Prior):
+    "The prior of ordinary kriging. Its fields are the symbols above, with ν as `smoothness`."
+
     space: Space
     mean: Float[Tensor, " points"]
     smoothness: float
@@ -92,7 +94,7 @@ class MaternPrior(Prior):
 
 # %% ../../nbs/gp/20_baselines.ipynb #507ed81b
 def batch_weights(prior: Prior, readings: Readings, mask: Tensor) -> tuple[Marginals, Tensor, Tensor]:
-    "The prior at the readings, a weight on each one's covariance, and the level."
+    "Return the prior at the readings, the dual weights α, and the estimated level. `mask` is false on padding."
     p = prior.at(readings)
     among = prior.covariance(p, p) + (p.nugget + readings.noise.nan_to_num().square()).diag_embed()
     factor = Factor(among, prior.unknown_level, mask, check=False)
@@ -101,5 +103,6 @@ def batch_weights(prior: Prior, readings: Readings, mask: Tensor) -> tuple[Margi
 
 # %% ../../nbs/gp/20_baselines.ipynb #2102ff12
 def posterior_mean(prior: Prior, readings: Readings, mask: Tensor, targets: Marginals) -> Float[Tensor, "batch n"]:
+    "Return each task's posterior mean at the same targets."
     p, weights, level = batch_weights(prior, readings, mask)
     return targets.mean[..., 0] + (level + prior.weighted(weights, p, targets))[..., 0, :]

@@ -37,14 +37,14 @@ class Record(NamedTuple):
 
 # %% ../../nbs/gp/08_climatology.ipynb #c7b54dfd
 class Statistics(NamedTuple):
-    "What is known of some places before a sensor is read. Only a network gives `basis`, `boost` and `doubt`."
+    "What is known of some places before a sensor is read. Only an operator network gives the last three."
 
     mean: Float[Tensor, "*n channels harmonics"]  # m, and then the rows of M
     spread: Float[Tensor, "*n 4"]  # as `log_spreads` gives them
     eofs: Float[Tensor, "*n rank"]
     basis: Float[Tensor, "*n basis"]  # further basis functions, beside the EOFs
     boost: Float[Tensor, "*n terms"]  # added to the logarithms of the kernel's amplitudes
-    doubt: Float[Tensor, "*n 1"]  # a variance that is added to the nugget
+    doubt: Float[Tensor, "*n 1"]  # a variance that joins the nugget where the network's input is missing
 
     def map(self, change: Callable[[Tensor], Tensor]) -> "Statistics":
         "Apply one function to every field."

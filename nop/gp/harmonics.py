@@ -58,7 +58,7 @@ class Harmonics(Learned):
         centred = (self.raw(times) - self.centre).nan_to_num()
         return pad(centred @ self.whitening, (1, 0), value=1.0)
 
-    def doubt(self, times: Float[Tensor, " n"]) -> Float[Tensor, " n"]:
+    def extrapolation_factor(self, times: Float[Tensor, " n"]) -> Float[Tensor, " n"]:
         "Return the prediction interval's factor on the standard deviation."
         leverage = self(times)[:, 1:].square().sum(1) / self.tasks.clamp(min=1)
         return (1 + leverage).sqrt()

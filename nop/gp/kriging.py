@@ -26,7 +26,7 @@ from ..space.readings import Readings
 
 # %% ../../nbs/gp/22_kriging.ipynb #73e9916a
 def _own_axes(space: Space) -> list[int]:
-    "Those that are stretched. At least one axis is not, since the lengthscale is that one's."
+    "List the axes that are stretched. At least one axis is not, and the lengthscale is that one's range."
     fixed = {i for i, is_periodic in enumerate(space.periodic) if is_periodic}
     if space.chart is not None:
         fixed |= {space.chart.latitude[0], space.chart.longitude[0]}
@@ -39,11 +39,12 @@ LEAST_POWER = -13  # of a nugget or a ridge: below it, double precision cannot f
 
 
 def families(with_mean: bool) -> range:
-    "An odd one is of the departure from a training mean."
+    "List the families. An even number kriges the field, and an odd one its departure from a training mean."
     return range(0, 2 * len(SHAPES), 1 if with_mean else 2)
 
 
 def matern_prior(space: Space, mean: Float[Tensor, " points"], choice: Choice) -> MaternPrior:
+    "Build the prior that a choice stands for."
     family, lengthscale, nugget, *others = choice
     drift, speed, *stretches = others or (-math.inf, -math.inf)
     shape, is_centred = divmod(int(family), 2)
@@ -63,12 +64,12 @@ def matern_prior(space: Space, mean: Float[Tensor, " points"], choice: Choice) -
 
 # %% ../../nbs/gp/22_kriging.ipynb #7ce30745
 class Restricted(NamedTuple):
-    loss: float
-    variance: float
+    loss: float  # L
+    variance: float  # s²
 
 
 def restricted(prior: Prior, patches: Readings) -> Restricted:
-    "L and s², for a padded batch of patches that each have their own level."
+    "Return L and s², for a padded batch of patches that each have their own level."
     real = ~patches.value.isnan()
     p = prior.at(patches)
     factor = Factor(prior.covariance(p, p) + p.nugget.diag_embed(), True, real, check=False)
@@ -84,7 +85,7 @@ PATCH = 200  # readings
 
 
 def _patches(readings: Readings, duration: float, generator: torch.Generator) -> Iterator[Readings]:
-    "As many from each task as would hold its readings, with the tasks in a random order."
+    "Draw patches from the tasks in a random order. A task gives as many as it would take to hold its readings."
     tasks = readings.task.unique()
     for task in tasks[torch.randperm(len(tasks), generator=generator)]:
         own = readings.take(readings.task == task)
@@ -97,7 +98,7 @@ def _patches(readings: Readings, duration: float, generator: torch.Generator) ->
 
 # %% ../../nbs/gp/22_kriging.ipynb #daad2796
 def _duration(readings: Readings) -> float:
-    "The span of the readings' times, if those differ within a task."
+    "Return the span of the readings' times if those differ within a task, and else 0."
     times = readings.time.nan_to_num()
     differ = (times.diff() != 0) & (readings.task.diff() == 0)
     return float(times.max() - times.min()) if differ.any() else 0.0
@@ -109,7 +110,7 @@ LEAST_VARIANCE = 1e-12  # so that readings which are all alike still give an int
 
 
 def likeliest(space: Space, readings: Readings, mean: Float[Tensor, " points"] | None = None) -> tuple[Choice, float]:
-    "The choice, and the factor s on its spread. `mean` is a training mean that has not seen these readings."
+    "Return the best choice, and the factor s on its spread. A training `mean` must not have seen the readings."
     duration = _duration(readings)
     count = MOST_PATCHES * PATCH // min(PATCH, int(readings.task.bincount().max()))
     patches = Readings.padded(list(islice(_patches(readings, duration, torch.Generator().manual_seed(0)), count)))
@@ -125,6 +126,7 @@ def likeliest(space: Space, readings: Readings, mean: Float[Tensor, " points"] |
     drift = 0 if readings.inputs.shape[-1] else -math.inf
     speed = -math.log2(duration) if duration else -math.inf
     start = (0, NUGGET_STEPS, drift, speed, *[0] * len(_own_axes(space.base)))
+    # A coarse walk with the first smoothness decides whether to use the mean. A fine one then tries every smoothness.
     rough = descend(loss, [(family, *start) for family in families(mean is not None) if family < 2])
     kinds = [family for family in families(mean is not None) if family % 2 == rough[0]]
     best = descend(loss, [(family, *rough[1:]) for family in kinds], step=0.5)

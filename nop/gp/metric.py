@@ -23,8 +23,8 @@ LAGS = np.geomspace(1e-6, 3, 64)  # in the unit box
 
 
 def _variogram(covariance: Between, origin: Marginals, moved: Marginals) -> Array:
-    "From one reading to the rows of `moved`, of which the first is that reading itself. It never falls."
-    moved = moved._replace(key=moved.key * 0 + origin.key + 1)  # a place's own part is no matter of distance
+    "Return γ from one reading to the later rows of `moved`, whose first row is that reading. It never falls."
+    moved = moved._replace(key=moved.key * 0 + origin.key + 1)  # other keys, to leave out a place's own part
     table = covariance(origin, moved)[0]
     own = torch.linalg.vector_norm(moved.features, dim=-1).square()
     semivariance = (own - own[0]) / 2 + table[0] - table
@@ -36,6 +36,7 @@ def _repeated(origin: Marginals, count: int) -> Marginals:
 
 
 def _ranges(covariance: Between, origin: Marginals, columns: int) -> Array:
+    "Return the range ℓ along each of the first so many columns of the position."
     ladder = _repeated(origin, 1 + len(LAGS))
     lags = torch.from_numpy(np.r_[0, LAGS]).to(origin.position)
     axes = torch.eye(origin.position.shape[1]).to(lags)[:columns]
@@ -44,12 +45,12 @@ def _ranges(covariance: Between, origin: Marginals, columns: int) -> Array:
     return np.array([np.interp(variograms.max() / 2, variogram, LAGS) for variogram in variograms])
 
 # %% ../../nbs/gp/17_metric.ipynb #e6b17c2e
-RUNGS = 32
+RUNGS = 32  # distances, and lags, at which the variograms are evaluated
 MOST_PLACED = 2000  # places that are enough to tell the variogram in space
 
 
 def _speed(covariance: Between, p: Marginals, z: Array, times: Array) -> float:
-    "The distance that one step of time counts as. `z` holds the places of `p`, and `times` are distinct and in order."
+    "Return c. `z` holds the scaled places of `p`, and the `times` are distinct and in order."
     distance = np.linalg.norm(z - z[0], axis=1)
     rungs = distance.argsort(stable=True)[np.unique(np.geomspace(1, len(z), RUNGS).astype(int)) - 1]
     origin = p.take(slice(1))
@@ -64,7 +65,7 @@ def _speed(covariance: Between, p: Marginals, z: Array, times: Array) -> float:
 
 # %% ../../nbs/gp/17_metric.ipynb #27145d2b
 class Metric(NamedTuple):
-    "`rates` multiply the embedded axes, and `speed` the time."
+    "The embedded axes are multiplied by the `rates`, and the time by the `speed`."
 
     rates: Array
     speed: float
@@ -72,13 +73,13 @@ class Metric(NamedTuple):
     @classmethod
     @torch.no_grad()
     def of(cls, covariance: Between, p: Marginals, columns: int, times: Array) -> "Metric":
-        "From the prior `p` at some places of one variable, and the readings' distinct `times`."
+        "Measure the metric, from the prior `p` at some places of one variable and the readings' distinct `times`."
         ranges = _ranges(covariance, p.take(slice(1)), columns)
         rates = ranges.min() / ranges
         z = p.position[:, :columns].cpu().numpy() * rates
         return cls(rates, _speed(covariance, p, z, times) if len(times) > 1 else 0.0)
 
     def __call__(self, position: Float[Tensor, "n columns"], time: Float[Tensor, " n"]) -> Array:
-        "The coordinates of some readings. Time is the last, unless it does not count."
+        "Return the coordinates of some readings. Time is the last of them, unless its speed is 0."
         z = position[:, : len(self.rates)].cpu().numpy() * self.rates
         return np.column_stack([z, self.speed * time.cpu().numpy()]) if self.speed else z

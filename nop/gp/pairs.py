@@ -22,7 +22,7 @@ from .prior import LEAST_EXPONENT, Marginals
 
 # %% ../../nbs/gp/10_pairs.ipynb #9d8940f3
 def _exponent_factors(a: Float[Tensor, "*n columns"], b: Float[Tensor, "*m columns"]) -> tuple[Tensor, Tensor]:
-    "Two tables whose product holds the exponents, to the base 2."
+    "Return two tables whose product holds the exponents, to the base 2."
     left = torch.cat([a, -a.square().sum(-1, keepdim=True) / 2, torch.ones_like(a[..., :1])], -1)
     right = torch.cat([b, torch.ones_like(b[..., :1]), -b.square().sum(-1, keepdim=True) / 2], -1)
     return left * math.log2(math.e), right
@@ -40,27 +40,28 @@ FEW_TIMES = 16  # with more, that product costs more than the temporal kernel of
 
 
 def _ranks(times: Float[Tensor, "*m"]) -> Int[Tensor, "*m"]:
-    "Each time's rank among the distinct ones of its row."
+    "Return each time's rank among the distinct times of its row."
     ordered, order = times.sort()
     is_later = ordered.diff(prepend=ordered[..., :1]) > 0
     return torch.empty_like(order).scatter_(-1, order, is_later.cumsum(-1))
 
 
 class TimeFactors(NamedTuple):
-    "Their product is each temporal kernel's table."
+    "Two tables whose product is a temporal kernel at every pair of readings, for each of the kernels."
 
     left: Float[Tensor, "*n kernels times"]
     right: Float[Tensor, "*m times"]
 
     @classmethod
     def of(cls, temporal: TemporalKernel, s: Tensor, t: Tensor, rank: Tensor) -> "TimeFactors":
+        "Make the factors for the times `s` and `t`. `rank` is that of each `t` among the distinct ones."
         picks = one_hot(rank).to(t)
         distinct = t.new_zeros(*t.shape[:-1], picks.shape[-1]).scatter_(-1, rank, t)
         lags, index = (s[..., None] - distinct[..., None, :]).abs().unique(return_inverse=True)
         return cls(temporal(lags)[index].mT, picks)
 
     def folded_into(self, part: Part) -> Part:
-        "The same part, with its temporal kernel among its features."
+        "Return the same part, with its temporal kernel moved into its features."
         if part.temporal is None:
             return part
         left = part.left[..., None] * self.left[..., part.temporal, None, :]
@@ -75,7 +76,7 @@ class Pairs:
         self.hyper = hyper
         self.p = p
         self.q = q
-        self.structures = structures  # those that both sides have
+        self.structures = structures  # the nested structures that both sides have features of
         start = q.time[..., :1]
         self.has_lags = q.time.numel() > 0 and bool((p.time != start).any() or (q.time != start).any())
 
@@ -95,21 +96,23 @@ class Pairs:
         return (self.p.time[..., None] - self.q.time[..., None, :]).abs()
 
     def gaussian(self, index: int) -> Float[Tensor, "*batch n m"]:
-        "The correlation under one of the maps."
+        "Return the correlation R under one of the maps."
         left, right = self._exponents[index]
         return _power_of_two(left @ right.mT)
 
     def same_place(self) -> Bool[Tensor, "*batch n m"]:
+        "Mark the pairs whose readings are at one place."
         return self.p.key[..., None] == self.q.key[..., None, :]
 
     def over_time(self, index: int) -> Float[Tensor, "*batch n m"]:
-        "One of the temporal kernels, for every pair."
+        "Return one of the temporal kernels, for every pair."
         weights = self.hyper.temporal.weights[index]
         rates = -math.log2(math.e) * self.hyper.temporal.rates[index]
         fast, slow = (_power_of_two(rate * self._lags) for rate in rates)
         return slow.lerp(fast, weights[0])
 
     def coupling(self, parts: Sequence[Part]) -> Float[Tensor, "*batch n m"]:
+        "Sum some parts for every pair."
         if self.has_lags and self._time_factors is None:
             tables = [part.left @ part.right.mT for part in parts]
             for i, part in enumerate(parts):

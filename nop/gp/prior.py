@@ -37,41 +37,43 @@ class Marginals(NamedTuple):
         return torch.linalg.vector_norm(self.features, dim=-1).square() + self.nugget
 
     def take(self, index: Any) -> "Marginals":
+        "Select some readings."
         return Marginals(*(column[index] for column in self))
 
 # %% ../../nbs/gp/01_prior.ipynb #f8ddc40b
 class Prior(ABC):
-    "With `unknown_level`, the field may be shifted by a constant that only readings can tell."
+    "A Gaussian process over a space."
 
     space: Space
     static = True  # whether `at` gives the same for every task
-    unknown_level = False
+    unknown_level = False  # whether the field may be shifted by a constant that only the readings can tell
     has_climatology = False  # whether it knows how the spread differs from place to place
 
     @abstractmethod
-    def at(self, readings: Readings) -> Marginals: ...
+    def at(self, readings: Readings) -> Marginals:
+        "Return the marginals of some readings."
 
     @abstractmethod
     def covariance(self, p: Marginals, q: Marginals) -> Float[Tensor, "*batch n m"]:
-        "Without the nugget."
+        "Return k between two sets of readings. The nugget is not part of it."
 
     def weighted(self, weights: Float[Tensor, "*batch 1 n"], p: Marginals, q: Marginals) -> Float[Tensor, "*batch 1 m"]:
-        "`weights` times the covariance, for a prior that can do it without building the table."
+        "Return `weights` times k. A prior may override it, if it can do that without building k."
         return weights @ self.covariance(p, q)
 
     def harmonics(self, times: Float[Tensor, "*n"]) -> Float[Tensor, "*n harmonics"]:
-        "What the columns of the mean are multiplied by. The first is 1."
+        "Return h(t), whose first entry is 1."
         return torch.ones_like(times)[..., None]
 
-    def doubt(self, times: Float[Tensor, " n"]) -> Float[Tensor, " n"]:
-        "The factor by which the spread grows, because the mean is extrapolated to these times."
+    def extrapolation_factor(self, times: Float[Tensor, " n"]) -> Float[Tensor, " n"]:
+        "Return the factor by which the spread grows at these times, since the mean is extrapolated to them."
         return torch.ones_like(times)
 
 # %% ../../nbs/gp/01_prior.ipynb #82127651
 LEAST_EXPONENT = -100  # correlations stop here, since subnormal numbers are slow to multiply
 LEAST_NUGGET = 1e-13  # of the variance: keeps a Cholesky factor sound where readings share a place
 
-
+# %% ../../nbs/gp/01_prior.ipynb #c9d81f43
 class Learned(nn.Module):
     "A module whose buffers take their shapes from the data, and so from the file that it is loaded from."
 

@@ -31,7 +31,7 @@ JITTER = 1e-9  # of the variance
 
 
 def _by_term(covariance: Covariance, sites: Readings) -> Float[Tensor, "n 2 terms k k"]:
-    "Within each row of sites, the covariance of each varying and each invariant term, with the nugget last."
+    "Return each term's covariance within each row of sites, for both structures. The nugget is the last term."
     hyper = covariance.hyper
     p = covariance.marginals(sites, None)
     pairs = Pairs(hyper, p, p, [VARYING, INVARIANT])
@@ -49,27 +49,28 @@ def _by_term(covariance: Covariance, sites: Readings) -> Float[Tensor, "n 2 term
 def kriging(
     covariance: Covariance, sites: Readings, share: Float[Tensor, "n k"]
 ) -> tuple[Float[Tensor, "n k"], Float[Tensor, "n 2 terms"]]:
-    "Each row holds a place and then its k anchors. Returns the anchors' weights, and what they leave of each term."
+    "Return the anchors' weights, and what they leave of each term. A row of `sites` is a place and its k anchors."
     by_term = _by_term(covariance, sites)
     total = by_term.sum((1, 2))
     among = total[:, 1:, 1:]
-    of_short_record = (1 / share - 1) / among.inverse().diagonal(0, 1, 2)
+    precision = among.inverse().diagonal(0, 1, 2)  # 1 over each anchor's variance, given the others
+    of_short_record = (1 / share - 1) / precision
     weights = torch.linalg.solve(among + of_short_record.diag_embed(), total[:, 1:, 0])
-    error = pad(-weights, (1, 0), value=1.0)
+    error = pad(-weights, (1, 0), value=1.0)  # the remainder, as a weighted sum over the row
     products = (error[:, :, None] * error[:, None]).flatten(1)
     left = (by_term.flatten(-2) @ products[:, None, :, None])[..., 0]
     return weights, left.clamp(min=0) / (by_term[..., 0, 0] + 1e-30)
 
 # %% ../../nbs/gp/13_process.ipynb #a1fcfae6
 def kriged(known: Statistics, weights: Float[Tensor, "n k"], nearness: Float[Tensor, "n k"]) -> Statistics:
-    "The weighted sums of the anchors' statistics. The spreads don't fade with distance, so they go by `nearness`."
+    "Sum the anchors' statistics by their weights. Spreads must not fade with distance, so they go by `nearness`."
     by_weight = known.map(partial(torch.einsum, "nk,nk...->n...", weights.float()))
     by_nearness = known.map(partial(torch.einsum, "nk,nk...->n...", nearness.float()))
     return by_nearness._replace(mean=by_weight.mean, eofs=by_weight.eofs, basis=by_weight.basis)
 
 # %% ../../nbs/gp/13_process.ipynb #ce2ddda8
 ANCHORS = 32  # the stations that a new place is kriged from: nearer ones screen off the rest
-MOST_LINKED = 3  # several variables take that many anchors for each, up to this many times in all
+MOST_LINKED = 3  # variables that each add as many anchors, at most
 TOGETHER = 2**16  # pairs of anchors at a time
 
 
@@ -84,10 +85,11 @@ class Stations:
         self.neighbours = Neighbours(space, x)
 
     def nearest(self, readings: Readings, count: int) -> tuple[Tensor, Int[Tensor, "n k"]]:
+        "Find the stations that are nearest to each reading. At one place, its own variable's comes first."
         return self.neighbours(self.space.lifted(readings.place, readings.variable), count)
 
     def snapped(self, readings: Readings) -> tuple[Readings, Int[Tensor, " n"], Bool[Tensor, " n"]]:
-        "The readings, with those at a station moved exactly onto it; each one's nearest cell; and which are new."
+        "Move the readings at a station exactly onto it. Also return each one's nearest cell, and which are new."
         distance, index = (column[:, 0] for column in self.nearest(readings, 1))
         is_elsewhere = distance > max(ON_A_POINT, SAME_PLACE * self.space.spacing)
         is_new = is_elsewhere | (readings.variable != self.sites.variable[index])
@@ -97,7 +99,7 @@ class Stations:
     def carried(
         self, covariance: Covariance, known: Statistics, share: Float[Tensor, " points"], new: Readings
     ) -> tuple[Statistics, Tensor]:
-        "The statistics at new places, and what they leave. Only inputs that never change tell which places are alike."
+        "Krige the statistics to new places, and return what is left of each term. Only static inputs count here."
         new = new._replace(inputs=new.inputs.where(covariance.kernel.fixed, 0), time=torch.zeros_like(new.time))
         first, index = distinct(row_keys(new.place, new.variable[:, None], new.inputs))
         count = ANCHORS * min(MOST_LINKED, self.space.variables)
@@ -109,6 +111,7 @@ class Stations:
     def _from_anchors(
         self, covariance: Covariance, known: Statistics, share: Tensor, new: Readings, count: int
     ) -> tuple[Tensor, ...]:
+        "Return the columns of the statistics, and then what is left, for one batch of distinct places."
         distance, near = self.nearest(new, count)
         cells = self.cells[near]
         anchors = self.sites.take(near)
@@ -128,7 +131,7 @@ ON_A_CELL = 1e-3  # of a step: coordinates that were rounded, or stored in singl
 
 
 def on_points(grid: Grid, readings: Readings) -> Readings:
-    "The readings, with those at a grid's point moved exactly onto it, so that they share its nugget."
+    "Move the readings at a grid's point exactly onto it, so that they share its nugget."
     x = readings.place
     steps = (x - x.new_tensor(grid.start)) / x.new_tensor(grid.step)
     index = steps.round()
@@ -154,7 +157,11 @@ KEPT_TASKS = 64  # windows overlap, so the latest tasks' statistics are asked fo
 
 
 class Process(Prior):
-    "`statistics` gives each task's own at the points of `space`, if they are not the climatology's."
+    """KNOP's prior.
+
+    If an operator network gives each task statistics of its own, `statistics` returns them at the points of `space`.
+    `seen` marks the points whose statistics may be used. By default they are all those of the climatology.
+    """
 
     def __init__(
         self,
@@ -185,6 +192,7 @@ class Process(Prior):
         return Marginals(*map(torch.cat, zip(*by_task, strict=True))).take(rank)
 
     def of_task(self, task: int, readings: Readings) -> Marginals:
+        "Return the marginals of some readings that all belong to one task."
         if not self.has_climatology:
             return self.kernel.marginals(readings, None)
         if isinstance(self.space.base, Grid):
@@ -222,5 +230,5 @@ class Process(Prior):
     def harmonics(self, times: Tensor) -> Tensor:
         return self.climatology.harmonics(times)
 
-    def doubt(self, times: Tensor) -> Tensor:
-        return self.climatology.harmonics.doubt(times)
+    def extrapolation_factor(self, times: Tensor) -> Tensor:
+        return self.climatology.harmonics.extrapolation_factor(times)

@@ -19,7 +19,7 @@ def _neighbours(here: Choice, step: float) -> list[Choice]:
 
 
 def descend(error: Callable[[Choice], float], starts: Iterable[Choice], step: float = 1) -> Choice:
-    "The best end of a walk from each start. The `error` is positive, and should be cached."
+    "Walk from each start, and return the best end. The `error` must be positive, and should be cached."
     ends = []
     for here in starts:
         least = math.inf

@@ -23,6 +23,7 @@ from ..space.readings import Readings, row_keys
 
 # %% ../../nbs/gp/19_variogram.ipynb #ce478729
 def lags(space: Space, a: Float[Tensor, "n dim"], b: Float[Tensor, "n dim"]) -> Float[Tensor, "n dim"]:
+    "Return the lag from each place of `a` to the same row's place of `b`."
     lag = b - a
     lag -= lag.round() * lag.new_tensor(space.periodic)
     chart = space.chart
@@ -42,13 +43,14 @@ FINENESS = 2  # bins in each octave of distance, along an axis
 
 
 def _bins_of(lag: Float[Tensor, "n dim"]) -> Int[Tensor, " n"]:
+    "Number the bins, and return each lag's."
     octave = lag.abs().amax(1, keepdim=True).clamp(min=1e-9).log2().floor()
     cell = (FINENESS * lag / 2**octave).round()
     return row_keys(octave, cell).unique(return_inverse=True)[1]
 
 # %% ../../nbs/gp/19_variogram.ipynb #597ef44e
 def _pairs(prior: Prior, readings: Readings) -> Float[Tensor, "pairs 3+dim"]:
-    "For each pair of one neighbourhood: its distance, its empirical and fitted semivariance, and its lag."
+    "Return a row for each pair of some readings: its distance, its two semivariances, and its lag."
     sites = Sites(prior, readings)
     p = sites[:]
     residual = readings.value - sites.mean()
@@ -70,11 +72,12 @@ class Bins(NamedTuple):
     pairs: Float[Tensor, " bins"]
 
 # %% ../../nbs/gp/19_variogram.ipynb #3cf24b92
-NEIGHBOURHOODS, NEIGHBOURS = 24, 128  # that give enough pairs; and the readings in each
+NEIGHBOURHOODS = 24  # sets of readings, within each of which all the pairs are taken
+NEIGHBOURS = 128  # readings in a set
 
 
 def _neighbourhoods(space: Space, table: Readings, rng: np.random.Generator) -> Iterator[Readings]:
-    "Sets of readings, each of one task. A small survey is one set."
+    "Draw the sets of readings, each from one task. A small survey is one set."
     if table.size <= WHOLE and len(table.task.unique()) == 1:
         yield table
         return
@@ -87,9 +90,9 @@ def _neighbourhoods(space: Space, table: Readings, rng: np.random.Generator) -> 
 
 
 class Variogram(Learned):
-    "That of the first variable. The rows of `bins` are the columns of `Bins`; a file may hold only the first three."
+    "The binned variogram of the first variable."
 
-    bins: Float[Tensor, "rows bins"]
+    bins: Float[Tensor, "rows bins"]  # the fields of `Bins` in their order; a model file may hold only the first three
 
     def __init__(self) -> None:
         super().__init__()
@@ -107,6 +110,7 @@ class Variogram(Learned):
         self.bins = torch.column_stack([sums / counts[:, None], counts]).T.contiguous()
 
     def found(self) -> Bins:
+        "Return the bins with their columns named."
         distance, empirical, fitted, *rest = self.bins
         if not rest:
             return Bins(distance, empirical, fitted, None, torch.ones_like(distance))

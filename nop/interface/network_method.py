@@ -151,7 +151,8 @@ class NetworkMethod(Method):
             context = as_context(question.space, a, readings.take(readings.task == task))
             return call(question.space, a, context, count, generator)
 
-        mixture, draws = partial(for_task, self.mixture), partial(for_task, self.draws)
+        mixture = partial(for_task, self.mixture)
+        draws = partial(for_task, self.draws)
         return GridEstimates(self.config.model, question.space, mixture, draws)
 
     def region_means(

@@ -12,7 +12,7 @@ import torch
 from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
-from .algebra import Asked, Factor
+from .algebra import CrossTerms, Factor
 from .events import Events, bumps
 from .gaps import LEAST_PRESENT
 from .sites import Lookup, Sites, between
@@ -22,7 +22,7 @@ from ...space.axes import Array
 
 # %% ../../../nbs/gp/conditioning/05_kriging.ipynb #7d008978
 def _coinciding(p: Sites, i: Tensor, q: Sites, k: Tensor) -> tuple[Tensor, ...]:
-    "The indices of the pairs of a reading and a target of one task, at the same site and time."
+    "Find the pairs of a reading and a target that share a site, a task and a time. Return their indices."
     read = p.spot[p.index[i]]
     asked = q.spot[q.index[k]]
     *batch, target = torch.isin(asked, read).nonzero().T
@@ -35,33 +35,36 @@ def _coinciding(p: Sites, i: Tensor, q: Sites, k: Tensor) -> tuple[Tensor, ...]:
 
 # %% ../../../nbs/gp/conditioning/05_kriging.ipynb #e7c7f281
 def is_network(sites: Sites, least_tasks: int = 2) -> bool:
-    "Whether the same sites are read in most of so many tasks, or more."
+    "Tell whether there are at least so many tasks, and most sites are read in most of them."
     tasks = len(sites.readings.task.unique_consecutive())
     return tasks >= least_tasks and len(sites.index) >= LEAST_PRESENT * tasks * len(sites.variance)
 
 
 def is_one_table(sites: Sites, options: Options) -> bool:
+    "Tell whether every target may use all the readings, whatever their times."
     is_series = sites.prior.has_climatology or is_network(sites, 2 * options.window + 2)
     return options.linked and options.history == "both" and not is_series
 
 # %% ../../../nbs/gp/conditioning/05_kriging.ipynb #dd639cf8
 def metric_of(sites: Sites, rows: Tensor) -> Metric:
-    "The fitted metric for some readings. It does not depend on their order."
+    "Measure the fitted metric for some readings. It does not depend on their order."
     variable = sites.readings.variable[rows]
     present = sites.index[rows[variable == variable.min()]].bincount().nonzero()[:, 0]
-    some = present[sites.spot[present].topk(min(len(present), MOST_PLACED)).indices]  # the keys are as good as lots
+    some = present[sites.spot[present].topk(min(len(present), MOST_PLACED)).indices]  # hashes, so a random sample
     times = sites.time[rows].unique()
     p = sites.distinct.take(some)._replace(time=times[:1].expand(len(some)))
     return Metric.of(sites.prior.covariance, p, sites.prior.space.base.columns, times.cpu().numpy())
 
 
 def coordinates(metric: Metric, sites: Sites, rows: Tensor) -> Array:
+    "Return some readings' coordinates in a metric."
     return metric(sites.distinct.position[sites.index[rows], : len(metric.rates)], sites.time[rows])
 
 # %% ../../../nbs/gp/conditioning/05_kriging.ipynb #9947844a
 class Kriging:
-    """The readings are in the order of their tasks, and each has a noise, which `is_guessed` if nobody declared it.
+    """Some readings, with all that their covariance K needs.
 
+    They are in the order of their tasks. `is_guessed` marks those whose noise was estimated, and not declared.
     In all the methods, `rows` are some of the readings, or a batch of such lists that is padded with -1.
     """
 
@@ -81,7 +84,7 @@ class Kriging:
         return between(self.sites, self.sites)
 
     def rows(self, task: int) -> Int[Tensor, " n"]:
-        "The readings that a task may use."
+        "Return the rows of the readings that a task may use."
         every = torch.arange(self.readings.size, device=self.nugget.device)
         if self.is_one_table:
             return every
@@ -89,7 +92,7 @@ class Kriging:
         return every[Windows(starts_of(self.readings.task, tasks), self.options)(task)]
 
     def covariance(self, rows: Tensor) -> Float[Tensor, "*batch n n"]:
-        "The matrix K."
+        "Return K among some readings."
         among = self.among(rows, rows)
         among.diagonal(0, -2, -1).add_(self.nugget[rows] + self.readings.noise[rows].square())
         wide = self.bumps(rows, self.sites, rows)
@@ -99,17 +102,17 @@ class Kriging:
         return Factor(self.covariance(rows), self.prior.unknown_level, rows >= 0 if rows.ndim > 1 else None)
 
     def bumps(self, rows: Tensor, sites: Sites, asked: Tensor) -> Float[Tensor, "*asked bumps"]:
-        "The bumps of some readings' events, at some rows of other `sites`."
+        "Return the bumps of some readings' events, at the rows `asked` of other `sites`."
         return bumps(self.events, self.sites, rows, sites, asked)
 
     def ask(
         self, factor: Factor, rows: Tensor, targets: Sites, asked: Tensor, lookup: Lookup | None = None
-    ) -> tuple[Asked, Tensor]:
-        "What the factor says of some targets, and their variance before any reading."
+    ) -> tuple[CrossTerms, Tensor]:
+        "Return the cross terms of the targets in the rows `asked`, and their variance before any reading."
         before = targets.variance[targets.index[asked]]
         cross = lookup(rows, asked) if lookup else self.prior.covariance(self.sites[rows], targets[asked])
         *batch, i, k = _coinciding(self.sites, rows, targets, asked)
-        if len(k):
+        if len(k):  # these targets share the nugget of the readings at their site
             own = rows[*batch, i]
             counts = torch.zeros_like(before).index_put_((*batch, k), before.new_ones(len(k)), accumulate=True)
             share = 1 / counts[*batch, k]
@@ -123,7 +126,7 @@ class Kriging:
         return factor.ask(cross), before + wide.square().sum(-1)
 
     def joint(self, targets: Sites, rows: Tensor, factor: Factor) -> Float[Tensor, "n n"]:
-        "The covariance of all the targets, given some readings and their factor."
+        "Return the posterior covariance of all the targets, given some readings and their factor."
         every = torch.arange(len(targets.time), device=rows.device)
         asked, before = self.ask(factor, rows, targets, every)
         wide = self.bumps(rows, targets, every)

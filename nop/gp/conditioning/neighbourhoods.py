@@ -18,7 +18,7 @@ from ...space.axes import Array
 
 # %% ../../../nbs/gp/conditioning/07_neighbourhoods.ipynb #d6c95622
 def lots(z: Array) -> Array:
-    "A number for each place that looks random, and does not depend on the places' order."
+    "Return a number in [0, 1) for each place that looks random, and depends on that place alone."
     return np.sin(z @ 1e4 ** (1 + np.arange(z.shape[1]) / 7) + 1) * 1e4 % 1
 
 # %% ../../../nbs/gp/conditioning/07_neighbourhoods.ipynb #6e8808d8
@@ -26,20 +26,20 @@ OVERLAP = 0.1  # of a block's side: how far it fades on each side of its edge
 
 
 def _fade(along: Array) -> Array:
-    "A block's weight, from a place's coordinates within it: 1 well inside, and 0 beyond its overlap."
+    "Return a block's weight at some places, in its own unit box: 1 well inside, and 0 beyond its overlap."
     return np.clip((1 + np.minimum(along, 1 - along) / OVERLAP) / 2, 0, 1).prod(1)
 
 
 class Blocks(NamedTuple):
-    "A batch of them: each one's targets, its weights on those, and its readings. Padding has the index -1."
+    "A batch of blocks, one to a row. Padding has the index -1."
 
-    asked: Array
-    weights: Array
-    near: Array
+    asked: Array  # each block's targets
+    weights: Array  # its weights on those
+    near: Array  # its readings
 
 # %% ../../../nbs/gp/conditioning/07_neighbourhoods.ipynb #a39ad7a1
 class Level(NamedTuple):
-    "The blocks of one size. The last three list each pair of a block and a target."
+    "The blocks of one size. The last three fields list each pair of a block and one of its targets."
 
     nearest: int  # how many of the nearest readings each takes
     centres: Array
@@ -48,9 +48,10 @@ class Level(NamedTuple):
     weights: Array
 
 # %% ../../../nbs/gp/conditioning/07_neighbourhoods.ipynb #28d47348
-NEAREST, FEWEST = 300, 32  # readings near a block: at most, and at least
-WORK = 4 * 10**7  # their square, summed over blocks of one size that would fill the box
-THINNINGS = 3  # a quarter as many come from each of so many subsets
+NEAREST = 300  # nearest readings that a block takes, at most
+FEWEST = 32  # and at least
+WORK = 4 * 10**7  # the square of that number, summed over all the blocks of one size that would fill the box
+THINNINGS = 3  # thinner subsets, each of which gives a quarter as many readings
 CLEARANCE = 1.4  # the ball's radius, in half diagonals of the block
 LEAST_SIDE = 1e-7  # of the box: readings that share a place cannot be split
 CHUNK = 2**17  # covariances at a time, so that they stay in the cache
@@ -68,7 +69,7 @@ class Neighbourhoods:
         self.trees = [KDTree(z[subset], balanced_tree=False) for subset in self.subsets]
 
     def near(self, centres: Array, count: int = NEAREST) -> Array:
-        "Each centre's readings, in order, after their padding."
+        "Return the rows of each centre's readings, in rising order. The padding of -1 comes first."
         counts = [count] + [count // 4] * THINNINGS
         found = [
             subset[tree.query(centres, range(1, 1 + min(k, tree.n)))[1]]
@@ -80,11 +81,11 @@ class Neighbourhoods:
         return rows[:, is_repeated.sum(1).min() :]
 
     def surrounded(self, centres: Array, count: int, radius: float) -> Array:
-        "Whether so many of the nearest readings reach past a ball."
+        "Tell for each centre whether its `count` nearest readings reach past a ball of this radius."
         return self.trees[0].query(centres, [count], distance_upper_bound=radius)[0][:, 0] > radius
 
     def levels(self, z: Array) -> Iterator[Level]:
-        "From the whole box down to the smallest blocks that reach some of the targets `z`."
+        "Yield the blocks that reach some of the targets `z`, from the whole box down to the smallest."
         z = z.clip(self.low, self.high)
         side = self.high - self.low
         lows = self.low[None]
@@ -111,7 +112,7 @@ class Neighbourhoods:
             work /= 2
 
     def batches(self, z: Array) -> Iterator[Blocks]:
-        "Blocks with about as many targets go together, so that little is padding."
+        "Yield the blocks in batches. Those with about as many targets go together, so that little is padding."
         for level in self.levels(z):
             sizes = np.bincount(level.block)
             starts = sizes.cumsum() - sizes

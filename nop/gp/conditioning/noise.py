@@ -20,11 +20,12 @@ from .windows import starts_of
 # %% ../../../nbs/gp/conditioning/10_noise.ipynb #97959673
 NU = 12  # readings' worth of belief in the model's own scale
 LADDER = torch.cat([torch.zeros(1), torch.logspace(-5, 0.5, 221)]).double()  # in the field's standard deviations
-EVIDENCE, EVIDENCE_EACH = 4.0, 0.01  # the lead that a noise needs in log likelihood, and more for each reading
+EVIDENCE = 4.0  # by which a noise's log likelihood must beat that of no noise
+EVIDENCE_EACH = 0.01  # and this much more for each reading
 
 
 def noise_evidence(among: Float[Tensor, "n n"], residual: Float[Tensor, " n"]) -> Float[Tensor, " ladder"]:
-    "The lead of each value of `LADDER` over no noise, less what its readings ask."
+    "Return the gain in log likelihood of each noise of the `LADDER`, less `EVIDENCE_EACH` for each reading."
     values, vectors = torch.linalg.eigh(among)
     variances = values.clamp(min=1e-14) + LADDER.to(values)[:, None] ** 2
     squares = ((residual @ vectors).square() / variances).sum(1)
@@ -33,6 +34,7 @@ def noise_evidence(among: Float[Tensor, "n n"], residual: Float[Tensor, " n"]) -
 
 # %% ../../../nbs/gp/conditioning/10_noise.ipynb #77391b48
 def _with_and_without(among: Float[Tensor, "n n"], residual: Float[Tensor, " n"]) -> Float[Tensor, "2 ladder"]:
+    "Return the evidence of all the readings, and that without the one whose leave-one-out residual is largest."
     error, std = left_out(Factor(among).precision, residual)
     rest = (error / std).abs().argsort()[:-1]
     return torch.stack([noise_evidence(among, residual), noise_evidence(among[rest][:, rest], residual[rest])])
@@ -43,13 +45,14 @@ LONGEST_STRIDE = 6  # between the times that are judged, with the past alone
 
 
 def _judged_times(count: int, history: str) -> list[int]:
+    "List the times whose evidence is computed."
     if history == "past":  # which are judged must not depend on how many follow
         return [k for k in range(count) if k % min(1 + k // 8, LONGEST_STRIDE) == 0]
     return list(range(0, count, 1 if history == "none" else 1 + count // MOST_TASKS))
 
 
 def _pooled(evidence: Float[Tensor, "judged 2 ladder"], history: str) -> Float[Tensor, "judged 2 ladder"]:
-    "For each time that was judged, the evidence of all those that it may read."
+    "For each time that was judged, sum the evidence of those that it may use."
     if history == "none":
         return evidence
     if history == "both":
@@ -59,12 +62,12 @@ def _pooled(evidence: Float[Tensor, "judged 2 ladder"], history: str) -> Float[T
     return so_far - before.unfold(0, MOST_TASKS, 1).amin(-1)  # the strongest run of the latest times
 
 # %% ../../../nbs/gp/conditioning/10_noise.ipynb #9a924f26
-LINKED = 3  # times in a row that tell the noise together: it is what does not last
+LINKED = 3  # consecutive times that are judged together, since noise does not last from one to the next
 MOST_LINKED = 200  # readings of those
 
 
 def estimate_noise(exact: Kriging, is_own: Bool[Tensor, " n"], period: Tensor) -> Float[Tensor, " n"]:
-    "The noise of some readings, which are one variable's. `exact` takes them to have none."
+    "Estimate the noise of one variable's readings, which `is_own` marks. `exact` takes them to have none."
     rows = is_own.nonzero()[:, 0]
     periods, index = period[rows].unique(return_inverse=True)
     starts = starts_of(index, len(periods))

@@ -10,7 +10,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from .algebra import Asked
+from .algebra import CrossTerms
 from .posterior import Posterior
 from .sites import Sites
 from ..prior import Marginals
@@ -21,7 +21,7 @@ MOST_POINTS = 3000  # a larger grid is thinned to this many targets, and as many
 
 
 def thinned(x: Float[Tensor, "n dim"], most: int = MOST_POINTS) -> Float[Tensor, "fewer dim"]:
-    "At most so many of the rows, and always the same ones."
+    "Return at most so many of the rows, and always the same ones."
     if len(x) <= most:
         return x
     return x[torch.randperm(len(x), generator=torch.Generator().manual_seed(0))[:most]]
@@ -30,14 +30,14 @@ def thinned(x: Float[Tensor, "n dim"], most: int = MOST_POINTS) -> Float[Tensor,
 def place(
     posterior: Posterior, targets: Readings, candidates: Readings, count: int, areas: Tensor | None = None
 ) -> list[int]:
-    "The indices of `count` candidates, in the order chosen. All are of the posterior's one task."
+    "Choose `count` candidates, and return their indices in the order chosen. All belong to one task."
     prior = posterior.prior
     rows = posterior.rows(0)
     if len(rows) > posterior.options.dense_limit:
         raise ValueError(f"Sensors can be placed beside at most {posterior.options.dense_limit:,} others. Thin those.")
     factor = posterior.factor(rows)
 
-    def asked(readings: Readings) -> tuple[Marginals, Asked, Tensor]:
+    def asked(readings: Readings) -> tuple[Marginals, CrossTerms, Tensor]:
         sites = Sites(prior, readings)
         return sites[:], *posterior.ask(factor, rows, sites, torch.arange(readings.size).to(rows))
 
@@ -48,7 +48,7 @@ def place(
     if areas is not None:
         cross *= areas.sqrt()[:, None]
 
-    explained = cross.new_zeros(0, candidates.size)  # the chosen sensors have taken its square from the candidates' C
+    explained = cross.new_zeros(0, candidates.size)  # the chosen sensors have lowered C by explainedᵀ explained
     chosen: list[int] = []
     for _ in range(count):
         variance = variance.maximum(at_candidates.nugget)
@@ -57,7 +57,7 @@ def place(
         best = int(fall.argmax())
         chosen.append(best)
 
-        of_best = Asked(of_candidates.gain[:, [best]], of_candidates.lack[:, [best]])
+        of_best = CrossTerms(of_candidates.gain[:, [best]], of_candidates.lack[:, [best]])
         row = of_best.covariance(of_candidates, prior.covariance(at_candidates.take([best]), at_candidates))[0]
         row -= explained[:, best] @ explained
         cross.addr_(cross[:, best] / variance[best], row, alpha=-1)

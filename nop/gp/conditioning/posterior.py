@@ -27,6 +27,8 @@ from ...space.readings import Readings
 
 # %% ../../../nbs/gp/conditioning/12_posterior.ipynb #c0afe89a
 class Answer(NamedTuple):
+    "The posterior at some targets."
+
     mean: Float[Tensor, " n"]
     std: Float[Tensor, " n"]
     ratio: Float[Tensor, " n"]  # kriging's spread over the prior's: near 0 at a reading, and 1 far from all
@@ -43,6 +45,7 @@ class Posterior(Kriging):
     roughness: Roughness | None = None
 
     def at(self, targets: Readings) -> Answer:
+        "Return the mean and the error bar at any targets."
         mean, std, ratio, plain = targets.time.new_empty(4, targets.size)
         answer = Answer(mean, std, ratio, torch.empty_like(mean, dtype=torch.bool), plain)
         for chunk in self._chunks(targets):
@@ -54,7 +57,7 @@ class Posterior(Kriging):
         return answer
 
     def _chunks(self, targets: Readings) -> Sequence[Tensor | None]:
-        "The rows of a limited number of sites at a time, in the order of their tasks. `None` stands for all the rows."
+        "Split the targets' rows into chunks with a limited number of sites. `None` stands for all the rows."
         if not targets.size:
             return []
         size = max(1, MOST_FEATURES // (16 + self.sites.distinct.features.shape[1]))
@@ -65,7 +68,7 @@ class Posterior(Kriging):
         return order.split(chunk.bincount().tolist())
 
     def _answer(self, targets: Sites, rows: Int[Tensor, "tasks n"], kriged: Kriged) -> Answer:
-        "For one of the solver's groups. Its columns broadcast to the shape of `rows`."
+        "Apply the equation above to one of the solver's groups. The columns broadcast to the shape of `rows`."
         site = targets.index[rows[:1]]
         times = targets.readings.time[per_time(rows)]
         new = targets.distinct.new[site]
@@ -76,7 +79,8 @@ class Posterior(Kriging):
             variance = torch.addcmul(of_mean, self.roughness(targets, rows, kriged.ratio), variance - of_mean)
         variable = targets.readings.variable[rows[:1]]
         calibration = self.options.calibration(kriged.ratio, new, variable, self._lead(times))
-        variance = variance * (calibration * self.prior.doubt(times.flatten()).view_as(times)) ** 2
+        extrapolation = self.prior.extrapolation_factor(times.flatten()).view_as(times)
+        variance = variance * (calibration * extrapolation) ** 2
         of_inputs = targets.distinct.input_variance[site]
         if of_inputs.any():
             variance = variance + (of_inputs / kriging_variance).clamp(max=1) * (kriging_variance - variance).relu()
@@ -86,7 +90,7 @@ class Posterior(Kriging):
         return Answer(mean + kriged.shift, std, kriged.ratio, new, kriged.std.hypot(kriged.event_std))
 
     def _lead(self, times: Tensor) -> Tensor:
-        "The steps since the latest reading, where no later one counts; and else 0."
+        "Return each forecast's lead: the steps since the latest reading. It is 0 if a later reading counts too."
         read = self.sites.time
         if not self.options.linked or not len(read):
             return torch.zeros_like(times)
@@ -97,7 +101,7 @@ class Posterior(Kriging):
 def _adapted(
     sites: Sites, is_guessed: Tensor, options: Options, widths: int, times: Tensor | None, tasks: int
 ) -> Posterior:
-    "With the events, the noise and the roughness that the readings tell."
+    "Return the posterior with the events, the noise and the local factor that the readings tell."
     readings = sites.readings
     one_table = is_one_table(sites, options)
     period = torch.zeros_like(readings.task) if one_table else readings.task
@@ -122,11 +126,11 @@ def _adapted(
     return posterior
 
 # %% ../../../nbs/gp/conditioning/12_posterior.ipynb #032b51cf
-OUTLIERS = {"auto": len(WIDTHS), "drop": 1, "keep": 0}  # how many of the widths are tried
+OUTLIERS = {"auto": len(WIDTHS), "drop": 1, "keep": 0}  # how many of the events' widths are tried
 
 
 def _in_stamps(options: Options, time: Tensor) -> Options:
-    "A window counts the readings' distinct times, and one step of the model may have several."
+    "Convert the window from the model's steps to the readings' distinct times, of which a step may have several."
     stamps = time.nan_to_num().unique_consecutive()
     each = round(len(stamps) / len(stamps.round().unique_consecutive())) if len(stamps) else 1
     return replace(options, window=options.window * each)
@@ -140,7 +144,11 @@ def condition(
     times: Tensor | None = None,
     tasks: int = 1,
 ) -> Posterior:
-    "The readings are in the order of their tasks, whose `times` these are. A noise that is NaN is estimated."
+    """Return the posterior of a prior, given some readings.
+
+    The readings are in the order of their tasks, and `times` are the tasks' times. With the option `adaptive`, a noise
+    that is NaN is estimated. Without it, that noise is 0.
+    """
     sites = Sites(prior, readings._replace(noise=readings.noise.nan_to_num()))
     options = _in_stamps(options, readings.time)
     if options.adaptive:

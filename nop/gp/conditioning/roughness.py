@@ -19,7 +19,7 @@ from scipy.spatial import KDTree
 from torch import Tensor
 
 from .kriging import coordinates, metric_of
-from .leave_one_out import LeftOut
+from .leave_one_out import LeaveOneOut
 from .neighbourhoods import lots
 from .noise import NU
 from .sites import Sites
@@ -32,14 +32,16 @@ MOST_Z = 4  # a larger residual counts as this much, so that no one reading sets
 
 
 def shrunken(squares: Any, count: Any, belief: float = NU, usual: float = 1.0) -> Any:
-    "c, from the weighted sum of the squares and the sum of the weights."
+    "Return c, from the weighted sum of the squares and the sum of the weights. `belief` is ν, and `usual` is c₀."
     return (belief * usual + squares) / (belief + count) * (1 + 4 * count / (belief + count) ** 2)
 
 # %% ../../../nbs/gp/conditioning/11_roughness.ipynb #24900938
 class Roughness(ABC):
+    "The local factor. Calling it gives c at a group's targets, with that fading."
+
     @abstractmethod
     def factor(self, targets: Sites, rows: Int[Tensor, "tasks n"]) -> tuple[Tensor, Tensor]:
-        "c at a group's targets, and the usual ratio of the readings that it comes from."
+        "Return c at a group's targets before it fades, and the usual ratio of the readings that it comes from."
 
     def __call__(self, targets: Sites, rows: Int[Tensor, "tasks n"], ratio: Tensor) -> Float[Tensor, "tasks n"]:
         factor, usual_ratio = self.factor(targets, rows)
@@ -52,7 +54,7 @@ MOST_COUNTED = 30  # readings of one time: more share their errors
 
 
 def _smoothed(sums: Array, times: Tensor | None, past: bool) -> Array:
-    "Each task's sums with those of the other times, or of the earlier ones."
+    "Add to each task's sums those of the other times, or of the `past` ones, each with its weight w."
     before = sums.copy()
     after = sums.copy()
     kept = [] if times is None else (-times.diff() / TIMESCALE).exp().tolist()
@@ -63,15 +65,15 @@ def _smoothed(sums: Array, times: Tensor | None, past: bool) -> Array:
 
 
 def per_time(rows: Int[Tensor, "tasks n"]) -> Int[Tensor, "tasks n_or_1"]:
-    "The rows that tell the times of a group's targets. Only a group of one row may mix several tasks."
+    "Return the rows that tell the times of a group's targets. Only a group of one row may mix several tasks."
     return rows if len(rows) == 1 else rows[:, :1]
 
 # %% ../../../nbs/gp/conditioning/11_roughness.ipynb #1c117594
 class OverTime(Roughness):
-    "`shape` is the number of tasks and that of variables. Without `times`, each task stands alone."
+    "A factor for each task and variable, whose numbers are its `shape`. Without `times`, tasks stand alone."
 
     def __init__(
-        self, readings: Readings, left_out: LeftOut, times: Tensor | None, shape: tuple[int, int], past: bool
+        self, readings: Readings, left_out: LeaveOneOut, times: Tensor | None, shape: tuple[int, int], past: bool
     ) -> None:
         z = (left_out.error / left_out.std).clamp(-MOST_Z, MOST_Z)
         terms = torch.stack([z.square(), left_out.ratio.log(), torch.ones_like(z)], 1)
@@ -98,7 +100,7 @@ MOST_TRIED = 2000  # readings on which the power and the belief are chosen
 
 
 class Witnesses:
-    "The squares of one variable's residuals, at the coordinates `z`."
+    "One variable's squared residuals, at the coordinates `z`. Calling it gives c at other coordinates."
 
     def __init__(self, z: Array, squares: Array) -> None:
         order = lots(z).argsort(stable=True)  # so that ties don't depend on the readings' order
@@ -108,6 +110,7 @@ class Witnesses:
         self.power, self.belief = self.best() if len(z) > WITNESSES else (POWERS[0], BELIEFS[-1])
 
     def best(self) -> tuple[int, int]:
+        "Return the power and the belief under which each residual is likeliest, given the others."
         distance, near = self.tree.query(self.tree.data[:MOST_TRIED], WITNESSES + 1)
         distance = np.where(distance > 0, distance, distance[:, -1:])  # a place is no witness of itself
         sums = {power: self.sums(distance, near, power) for power in POWERS}
@@ -120,6 +123,7 @@ class Witnesses:
         return min(product(POWERS, BELIEFS), key=loss)
 
     def sums(self, distance: Array, near: Array, power: int) -> tuple[Array, Array]:
+        "Return each target's weighted sum of squares, and its sum of weights."
         weights = (1 - np.square(distance / distance[:, -1:].clip(1e-30))) ** power
         return np.einsum("nk,nk->n", weights, self.squares[near]), weights.sum(1)
 
@@ -139,16 +143,16 @@ class Evidence(NamedTuple):
 
 
 class OverSpace(Roughness):
-    "Each task has witnesses of its own, unless the readings are one table."
+    "A factor for each place. Each task has witnesses of its own, unless the readings are one table."
 
-    def __init__(self, sites: Sites, left_out: LeftOut, is_one_table: bool) -> None:
+    def __init__(self, sites: Sites, left_out: LeaveOneOut, is_one_table: bool) -> None:
         self.sites = sites
         self.left_out = left_out
         self.is_one_table = is_one_table
         self.found = dict[tuple[int, int], Evidence | None]()
 
     def evidence(self, task: int, variable: int) -> Evidence | None:
-        "`None` if there are no such readings."
+        "Gather the evidence of one task and variable. Return `None` if they have no readings."
         readings = self.sites.readings
         rows = ((readings.variable == variable) & ((readings.task == task) | self.is_one_table)).nonzero()[:, 0]
         if not len(rows):

@@ -26,12 +26,12 @@ from ...space.readings import Readings
 
 # %% ../../../nbs/gp/conditioning/13_samples.ipynb #4fe19463
 MOST_EXACT = 1200  # targets of a task that is drawn at once
-COARSE = 600  # targets in the thinning of a larger one
+COARSE = 600  # targets in the sparse subset of a larger one
 BLOCK = 256  # targets in each later block, at most
 
 
 def _halves(z: Array, rows: Array) -> Iterator[Array]:
-    "Compact blocks, each beside the last."
+    "Cut some rows into compact blocks by halving them, so that each block lies beside the last."
     if len(rows) > BLOCK:
         along = z[rows, np.ptp(z[rows], axis=0).argmax()]
         for half in np.array_split(rows[along.argsort(stable=True)], 2):
@@ -41,15 +41,15 @@ def _halves(z: Array, rows: Array) -> Iterator[Array]:
 
 # %% ../../../nbs/gp/conditioning/13_samples.ipynb #57fbf95f
 class Layer(NamedTuple):
-    "One task's targets: their rows, all of them in a tree, a thinning of them, and which are drawn."
+    "The targets of one task, and which of them are already drawn."
 
-    rows: Array
-    tree: KDTree
-    coarse: Array
+    rows: Array  # among all the targets
+    tree: KDTree  # of their places
+    coarse: Array  # the sparse subset
     is_drawn: Array
 
     def around(self, block: KDTree, count: int) -> Array:
-        "The rows of the drawn ones that are nearest to a block, and of some further off."
+        "Return the rows of the drawn targets that are nearest to a block, and of some that are further off."
         centre = block.data.mean(0)
         near = np.atleast_1d(self.tree.query(centre, min(6 * BLOCK, self.tree.n))[1])
         near = near[block.query(self.tree.data[near])[0].argsort(stable=True)]
@@ -62,7 +62,7 @@ JITTER = 1e-8
 
 
 def _draw(covariance: Float[Tensor, "n n"], earlier: Float[Tensor, "k count"], noise: Tensor) -> Tensor:
-    "The later rows of a standardised Gaussian, given the first."
+    "Draw the later rows of a standardised Gaussian, given its `earlier` ones. `noise` is ξ."
     k = len(earlier)
     scale = covariance.diag().clamp(min=1e-300).rsqrt()
     correlation = (covariance * scale * scale[:, None]).clamp(-1, 1)
@@ -91,7 +91,7 @@ class Given:
             self.neighbourhoods = Neighbourhoods(coordinates(self.metric, posterior.sites, self.rows))
 
     def joint(self, targets: Readings, block: Readings) -> Float[Tensor, "n n"]:
-        "The covariance of some targets, given the readings around a block."
+        "Return the posterior covariance of some targets, given the readings around a block."
         sites = Sites(self.posterior.prior, targets)
         if self.is_dense:
             return self.posterior.joint(sites, self.rows, self.factor)
@@ -101,7 +101,7 @@ class Given:
 
 # %% ../../../nbs/gp/conditioning/13_samples.ipynb #720c76ba
 def _layers(posterior: Posterior, targets: Readings) -> Iterator[Layer]:
-    "Task by task. The targets of one table are one layer, with time as a further axis."
+    "Yield a layer for each task. The targets of one table are a single layer, with time as a further axis."
     z = posterior.prior.space.base.embed(targets.place)
     is_one_table = posterior.is_one_table or not targets.task.any()
     if is_one_table and posterior.readings.size and len(targets.time.nan_to_num().unique()) > 1:
@@ -113,6 +113,7 @@ def _layers(posterior: Posterior, targets: Readings) -> Iterator[Layer]:
 
 
 def _blocks(layer: Layer, is_dense: bool) -> Iterator[Array]:
+    "Return a layer's blocks in the order in which they are drawn. Local kriging has no sparse first block."
     every = np.arange(layer.tree.n)
     if not is_dense:
         return _halves(layer.tree.data, every)
@@ -121,12 +122,14 @@ def _blocks(layer: Layer, is_dense: bool) -> Iterator[Array]:
     return chain([layer.coarse], _halves(layer.tree.data, np.setdiff1d(every, layer.coarse)))
 
 # %% ../../../nbs/gp/conditioning/13_samples.ipynb #995183c1
-EARLIER, LAYERS = 240, 2  # drawn values that a block is conditioned on, in its own task and in each of so many before
+EARLIER = 240  # drawn errors of each layer that a block is conditioned on
+LAYERS = 2  # earlier tasks that count beside its own
 
 
 def correlated_errors(
     posterior: Posterior, targets: Readings, count: int, generator: torch.Generator
 ) -> Float[Tensor, "count n"]:
+    "Draw `count` sets of the errors e at the targets."
     errors = torch.zeros(targets.size, count, dtype=torch.float64)
     before = deque[Layer](maxlen=LAYERS if posterior.options.linked else 0)
     for layer in _layers(posterior, targets):

@@ -17,7 +17,7 @@ from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
 from .events import Events, reach
-from .gaps import LEAST_PRESENT, Gaps, completed
+from .gaps import LEAST_PRESENT, Gaps, complete_network
 from .kriging import Kriging, coordinates, metric_of
 from .neighbourhoods import CHUNK, Blocks, Neighbourhoods
 from .sites import Lookup, Sites, between
@@ -27,17 +27,18 @@ from ...space.axes import Array
 
 # %% ../../../nbs/gp/conditioning/08_solver.ipynb #c932146c
 class Group(NamedTuple):
-    "For each of its tasks, the rows of the readings and those of the targets."
+    "Tasks that share a factor. For each, it lists the rows of its readings and those of its targets."
 
     rows: Int[Tensor, "tasks readings"]
     asked: Int[Tensor, "tasks targets"]
 
 # %% ../../../nbs/gp/conditioning/08_solver.ipynb #1325f45f
 def _with_stand_ins(kriging: Kriging) -> tuple[Kriging, Bool[Tensor, " n"]]:
-    "The whole network, and which of its rows are real."
+    "Add stand-ins for a network's missing readings, if that helps. Also return which rows are real."
     sites = kriging.sites
     may_be_local = 3 * len(sites.variance) > kriging.options.dense_limit  # with a window of three times
-    found = None if may_be_local or kriging.is_one_table or sites.prior.unknown_level else completed(sites)
+    can_share = not (may_be_local or kriging.is_one_table or sites.prior.unknown_level)
+    found = complete_network(sites) if can_share else None
     if found is None:
         return kriging, sites.index >= 0
     whole, source, is_real = found
@@ -46,7 +47,7 @@ def _with_stand_ins(kriging: Kriging) -> tuple[Kriging, Bool[Tensor, " n"]]:
 
 # %% ../../../nbs/gp/conditioning/08_solver.ipynb #08188736
 def _windows(kriging: Kriging, is_real: Tensor, tasks: int, wanted: Array) -> Iterator[Array]:
-    "The rows of each wanted task. A window keeps its stand-ins only where it may share a factor."
+    "Yield the rows of each wanted task's window. It keeps its stand-ins only if it may share a factor."
     starts = starts_of(kriging.readings.task, tasks)
     real_starts = starts_of(kriging.readings.task[is_real], tasks)
     windows = Windows(real_starts, kriging.options)
@@ -64,6 +65,7 @@ MOST_WITH_GAPS = 128  # tasks at a time, since each has a table of its own
 
 
 def _groups(kriging: Kriging, is_real: Tensor, targets: Sites) -> Iterator[Group]:
+    "Group the tasks whose windows have the same sites, noise, events and lags, and whose targets are the same."
     sites = kriging.sites
     device = targets.index.device
     if kriging.is_one_table:
@@ -92,9 +94,11 @@ def _groups(kriging: Kriging, is_real: Tensor, targets: Sites) -> Iterator[Group
 
 # %% ../../../nbs/gp/conditioning/08_solver.ipynb #3b00cab2
 class Kriged(NamedTuple):
+    "Kriging's answer at a group's targets."
+
     shift: Float[Tensor, "tasks ..."]  # of the mean, from the prior's
     std: Float[Tensor, "#tasks ..."]
-    ratio: Float[Tensor, "#tasks ..."]  # of that to the prior's: near 0 at a reading, and 1 far from all
+    ratio: Float[Tensor, "#tasks ..."]  # of `std` to the prior's: near 0 at a reading, and 1 far from all
     event_std: Float[Tensor, "1 ..."]  # what the events add nearby
 
 # %% ../../../nbs/gp/conditioning/08_solver.ipynb #bfc5ea03
@@ -104,7 +108,7 @@ LEAST_TARGETS = 512  # in a chunk, so that the cost of a call is spread over man
 def _with_one_factor(
     kriging: Kriging, rows: Tensor, is_real: Tensor | None, targets: Sites, asked: Tensor, lookup: Lookup
 ) -> Kriged:
-    "`rows` has a leading axis for the tasks, and `asked` holds the first task's targets. Both may be batches."
+    "Krige a group. The first axis of `rows` is for its tasks, and `asked` holds the first task's targets."
     factor = kriging.factor(rows[0])
     white = factor.whiten(kriging.residual[rows].movedim(0, -1))
     gaps = None if is_real is None or is_real.all() else Gaps(factor, is_real)
@@ -123,11 +127,12 @@ def _with_one_factor(
 
 # %% ../../../nbs/gp/conditioning/08_solver.ipynb #0652cd4e
 def _by_blocks(kriging: Kriging, group: Group, targets: Sites, lookup: Lookup) -> Kriged:
+    "Krige a group locally, as the weighted mean of its blocks' answers."
     metric = metric_of(kriging.sites, group.rows[0])
     neighbourhoods = Neighbourhoods(coordinates(metric, kriging.sites, group.rows[0]))
 
     def weighted(blocks: Blocks) -> tuple[Tensor, Tensor]:
-        "Some targets, and what these blocks add to their weighted sums."
+        "Return the blocks' targets, and what the blocks add to their weighted sums and to their sums of weights."
         own, weights, near = (torch.from_numpy(part).to(group.rows.device) for part in blocks)
         rows = group.rows[:, near].where(near >= 0, -1)
         found = _with_one_factor(kriging, rows, None, targets, group.asked[0, own], lookup)
@@ -135,14 +140,14 @@ def _by_blocks(kriging: Kriging, group: Group, targets: Sites, lookup: Lookup) -
         return own.clamp(min=0).flatten(), (weights * terms).flatten(1)
 
     tasks, count = group.asked.shape
-    totals = targets.time.new_zeros(tasks + 4, count)
+    totals = targets.time.new_zeros(tasks + 4, count)  # a shift for each task, three shared rows, and the weights
     for own, sums in side_by_side(weighted, neighbourhoods.batches(coordinates(metric, targets, group.asked[0]))):
         totals.index_add_(1, own, sums)
     return Kriged(*(totals[:-1] / totals[-1]).split([tasks, 1, 1, 1]))
 
 # %% ../../../nbs/gp/conditioning/08_solver.ipynb #32b37aab
 def solve(kriging: Kriging, targets: Sites) -> Iterator[tuple[Int[Tensor, "tasks targets"], Kriged]]:
-    "The rows of the targets, group by group, with their answers. The targets are in the order of their tasks."
+    "Yield each group's rows of the targets, with their answer. The targets are in the order of their tasks."
     kriging, is_real = _with_stand_ins(kriging)
     lookup = between(kriging.sites, targets)
     for group in _groups(kriging, is_real, targets):

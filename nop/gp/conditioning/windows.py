@@ -15,7 +15,7 @@ from torch import Tensor
 
 from ...space.axes import Array
 
-# %% ../../../nbs/gp/conditioning/03_windows.ipynb #7e216e70
+# %% ../../../nbs/gp/conditioning/03_windows.ipynb #529a95bb
 HISTORIES = ("both", "past", "none")
 # A factor on the spread, from kriging's ratio, whether the place is new, the variable, and a forecast's lead.
 Calibrated = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor | float]
@@ -29,7 +29,7 @@ class Options:
     window: int = 0  # times on each side, at most
     dense_limit: int = 2000  # readings in one factor, at most
     calibration: Calibrated = field(default=lambda *_: 1.0)
-    adaptive: bool = False  # whether the readings tell their own noise, events and roughness
+    adaptive: bool = False  # whether noise, events and the local factor are estimated from the readings
 
     @property
     def linked(self) -> bool:
@@ -38,7 +38,7 @@ class Options:
 
 # %% ../../../nbs/gp/conditioning/03_windows.ipynb #a5557fb2
 def starts_of(task: Int[Tensor, " n"], tasks: int) -> Array:
-    "The first row of each task, and the end of the last."
+    "Return the first row of each task, and then the end of the last. The rows must be in their tasks' order."
     return np.searchsorted(task.cpu().numpy(), np.arange(tasks + 1))
 
 # %% ../../../nbs/gp/conditioning/03_windows.ipynb #272274a6
@@ -46,7 +46,7 @@ WINDOW_READINGS = 450
 
 
 class Windows:
-    "`starts` has the first row of each task's readings, and the end of the last."
+    "The rows of each task's window. `starts` is as `starts_of` gives it."
 
     def __init__(self, starts: Array, options: Options) -> None:
         self.starts = starts

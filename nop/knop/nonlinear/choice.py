@@ -33,6 +33,7 @@ ENOUGH_TASKS = 100  # to try a corrector unasked
 
 
 def corrector_obstacle(config: KnopConfig, tasks: DatedTasks, val: DatedTasks) -> str | None:
+    "Return the reason not to train a corrector, if there is one."
     on_grid = isinstance(tasks.grid.base, Grid)
     if config.model == "knop-local" or len(tasks) < 2 * FOLDS:
         return FEW_TASKS
@@ -59,6 +60,7 @@ LEAST_HELD = 5  # pairs to validate on
 
 
 def step_obstacle(config: KnopConfig, tasks: DatedTasks, val: DatedTasks) -> str | None:
+    "Return the reason not to learn a step, if there is one."
     asked_for = config.dynamics == "learned"
     least = LEAST_PAIRS if asked_for else ENOUGH_PAIRS
     if tasks.times is None or not config.window:
@@ -78,6 +80,7 @@ def step_obstacle(config: KnopConfig, tasks: DatedTasks, val: DatedTasks) -> str
 
 # %% ../../../nbs/knop/nonlinear/10_choice.ipynb #664421f3
 def check_networks(config: KnopConfig, tasks: DatedTasks, val: DatedTasks) -> None:
+    "Raise if the user has asked for a network that cannot be trained."
     if config.correct == "yes":
         obstacle = corrector_obstacle(config, tasks, val)
         if obstacle:
@@ -88,12 +91,14 @@ def check_networks(config: KnopConfig, tasks: DatedTasks, val: DatedTasks) -> No
             raise ValueError(f'No step can be learned: {obstacle}. Use dynamics="auto".')
 
 # %% ../../../nbs/knop/nonlinear/10_choice.ipynb #12787d44
-SECONDS_A_STEP, SECONDS_A_VALUE = 0.005, 2e-6  # of training: a guess
-PROBING, JUDGING = 0.1, 0.2  # as shares of the training
+SECONDS_A_STEP = 0.005  # a guess: each step of training costs this
+SECONDS_A_VALUE = 2e-6  # and this for each value of its batch
+PROBING = 0.1  # as a share of the training
+JUDGING = 0.2
 
 
 def trial_stages(config: KnopConfig, tasks: DatedTasks, val: DatedTasks) -> dict[str, float]:
-    "Each with a guess at its seconds."
+    "Return the stages of the networks that will be tried, each with a guess at its seconds."
     points = tasks.u.shape[1]
     seconds = config.network_steps * (SECONDS_A_STEP + SECONDS_A_VALUE * points * batch_size(points))
     is_tried = {

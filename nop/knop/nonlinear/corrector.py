@@ -21,7 +21,7 @@ from ...gp.prior import Learned
 from ...interface.estimates import Question
 from ...interface.tasks import DatedTasks
 from ..gaussian_method import GaussianEstimates
-from .blend import Answers, Blend
+from .blend import Blend, TwoAnswers
 from .descent import batch_size
 from .unet import UNet
 from ...space.grid import Space, regrid
@@ -43,7 +43,7 @@ class FirstPass(NamedTuple):
 
 # %% ../../../nbs/knop/nonlinear/05_corrector.ipynb #6add090f
 def first_pass(posterior: Posterior, question: Question, space: Space, tasks: Int[Tensor, " tasks"]) -> FirstPass:
-    "For some of the question's tasks, at the points of the `space`."
+    "Return the first pass of some of the question's tasks, at the points of the `space`."
     inputs = regrid(question.a[tasks.clamp(max=len(question.a) - 1)], question.space, space)
     points = space.points(tasks.device)
     task = tasks.repeat_interleave(len(points))
@@ -55,7 +55,7 @@ def first_pass(posterior: Posterior, question: Question, space: Space, tasks: In
 
 # %% ../../../nbs/knop/nonlinear/05_corrector.ipynb #9b438593
 def differences(v: Float[Tensor, "batch *cells channels"], periodic: tuple[bool, ...]) -> list[Tensor]:
-    "The first and the second along each axis. A cell at a wall takes those of the next cell."
+    "Return the first and the second difference along each axis. A cell at a wall takes those of the next cell."
     found = []
     for axis, wraps in enumerate(periodic, 1):
         before = v.roll(1, axis)
@@ -73,7 +73,7 @@ NEAR = 0.5  # of the mean spread: below it the channel flattens, so that a senso
 
 
 def channels(space: Space, fields: Float[Tensor, "batch points 3+inputs"]) -> Float[Tensor, "batch cells channels"]:
-    "`fields` are the first pass's mean and plain spread, the training mean, and the inputs."
+    "Make the network's channels. `fields` are the first pass's mean and plain spread, the training mean and inputs."
     layers = fields.unflatten(1, (space.variables, -1))
     mean, std, usual = layers[..., :3].permute(3, 0, 2, 1)
     inputs = layers[:, 0, :, 3:]
@@ -130,7 +130,7 @@ def loss(
     u: Float[Tensor, "*batch n"],
     known: Bool[Tensor, "*batch n"],
 ) -> Float[Tensor, ""]:
-    "`n` counts the points of one task and variable."
+    "Return the mean of L over the tasks and the variables. `n` counts the points of one task and variable."
     weights = known / known.sum(-1, keepdim=True).clamp(min=1)
     squares = ((u - mean) / (std + 1e-12) - output[..., 0]).square()
     of_mean = ((weights * std.square() * squares).sum(-1) + 1e-16).log()
@@ -206,7 +206,7 @@ class Corrector(Correction):
         return output.unflatten(2, (-1, 2)).transpose(1, 2).flatten(1, 2)
 
     def outputs(self, first: FirstPass) -> Float[Tensor, "tasks points 2"]:
-        "For any number of tasks, a batch at a time."
+        "Return δ and λ for any number of tasks, a batch at a time."
         moments = torch.stack([first.mean, first.plain, self.usual.expand_as(first.mean)], -1)
         fields = torch.cat([moments, first.inputs.nan_to_num()], -1)
         size = batch_size(len(self.space.base.points()))
@@ -254,4 +254,4 @@ class Corrected(GaussianEstimates):
         output, signal = self._interpolated(targets)
         first = self.posterior.at(targets)
         mean, std = corrected(output, first.mean, first.plain, self.corrector.values[targets.variable].double())
-        return self.corrector.blend(Answers(targets.variable, signal, first.mean, first.std, mean, std))
+        return self.corrector.blend(TwoAnswers(targets.variable, signal, first.mean, first.std, mean, std))

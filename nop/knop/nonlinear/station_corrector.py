@@ -24,7 +24,7 @@ from ...gp.process import Stations
 from ...interface.estimates import Question
 from ...interface.tasks import DatedTasks
 from ..gaussian_method import GaussianEstimates
-from .blend import Answers, Blend, Round, by_signal, fit_and_score
+from .blend import Blend, Round, TwoAnswers, by_signal, fit_and_score
 from .corrector import Correction, corrected, loss
 from .corrector_trial import Conditioner, of_fold
 from .trial import HeldOut, Trial, Verdict, select
@@ -138,9 +138,9 @@ class StationCorrector(Correction):
     def forward(self, x: Float[Tensor, "*n channels"]) -> Float[Tensor, "*n 2"]:
         return self.network(self.whitened(x))
 
-    def answers(self, x: Float[Tensor, "n channels"], variable: Int[Tensor, " n"], first: Answer) -> Answers:
+    def answers(self, x: Float[Tensor, "n channels"], variable: Int[Tensor, " n"], first: Answer) -> TwoAnswers:
         mean, std = corrected(self(x).double(), first.mean, first.plain, self.values[variable].double())
-        return Answers(variable, first.ratio.log(), first.mean, first.std, mean, std)
+        return TwoAnswers(variable, first.ratio.log(), first.mean, first.std, mean, std)
 
     def estimates(self, posterior: Posterior, question: Question) -> GaussianEstimates:
         return CorrectedStations(posterior, self, question)

@@ -21,7 +21,7 @@ from ...gp.interpolation import curvature, interpolation_variance
 from ...gp.prior import Learned
 from ...interface.estimates import Question
 from ..gaussian_method import GaussianEstimates
-from .blend import Answers, Blend
+from .blend import Blend, TwoAnswers
 from .unet import MODES, UNet
 from ..residual_decoder import ResidualDecoder
 from ...space.grid import Grid, Space
@@ -57,8 +57,8 @@ class Step(Learned):
     source: Int[Tensor, " points"]  # the point that each copies: itself, or the nearest one inside the domain
     change: Float[Tensor, " points"]  # c, which is the same for all the points of a variable
     limits: Float[Tensor, "2 points"]
-    climate: Ensemble
-    errors: Ensemble  # its own, on held-out frames
+    climate: Ensemble  # training frames, from which the filter's members start
+    errors: Ensemble  # that the step made on held-out frames
     roughness: Float[Tensor, "variables 2"]  # mean squares: of the difference to a neighbour, and of the second in time
     curvature: Float[Tensor, " axes"]
     width: Float[Tensor, ""]  # of the filter's taper
@@ -184,14 +184,14 @@ class Filtered(GaussianEstimates):
             found.append(observed(self.step.space, on_points[task], targets.take(rows)))
         return torch.cat(found, 1).double()
 
-    def answers(self, targets: Readings) -> Answers:
+    def answers(self, targets: Readings) -> TwoAnswers:
         first_mean, first_std = self.linear.at(targets)
         members_mean, members_std = self._interpolated(targets)
         between = self.step.between(targets, self.times[0])
         share = 1 - between / (first_std.square() + members_std.square() + between + 1e-300)
         mean = first_mean.lerp(members_mean, share)
         std = (members_std.square() + share * between).sqrt()
-        return Answers(targets.variable, self.moments.signal[targets.task], first_mean, first_std, mean, std)
+        return TwoAnswers(targets.variable, self.moments.signal[targets.task], first_mean, first_std, mean, std)
 
     def at(self, targets: Readings) -> tuple[Tensor, Tensor]:
         "The spread is never above both answers' own."

@@ -49,7 +49,7 @@ class HeldOut(NamedTuple):
 
     @classmethod
     def of(cls, val: DatedTasks, cut: int | None = None) -> "HeldOut":
-        "The tasks before the `cut` tune. By default they are the first half."
+        "Cut the validation tasks in two. Those before the `cut` tune, and by default they are the first half."
         cut = math.ceil(len(val) / 2) if cut is None else cut
         rows = torch.arange(len(val))
         return cls(val.take(rows[:cut]), val.take(rows[cut:]))
@@ -71,7 +71,7 @@ class Trial(NamedTuple):
         return self._replace(name=f"{self.name}_probe", steps=math.ceil(PROBE_SHARE * self.steps))
 
     def generator(self) -> torch.Generator:
-        "For the draws outside the training, such as the sensors' places."
+        "Return the generator for the draws outside the training, such as the sensors' places."
         return generator_for(self.training.seed, self.name)
 
     def train(self, network: nn.Module, loss: BatchLoss) -> None:
