@@ -222,7 +222,7 @@ SINGLE_ROUNDING = 1e-7  # of the box: how far single precision can move one of t
 class _Match(NamedTuple):
     "Whether some positions all lie on a grid's points, and if so the flat index of each."
 
-    index: Int[Tensor, "*n"]
+    cells: Int[Tensor, "*n"]
     all_on_points: Bool[Tensor, ""]
 
 
@@ -268,7 +268,7 @@ def _interpolate(
     if x.is_cpu and not x.requires_grad:
         match = _match(grid, x)
         if match.all_on_points:
-            return field[batch, match.index]
+            return field[batch, match.cells]
 
     (index, weight), *others = _corners(grid, x, extrapolate, field.dtype)
     found = field[batch, index] * weight[..., None]
@@ -278,7 +278,7 @@ def _interpolate(
     if x.is_cpu or x.requires_grad:
         return found
     match = _match(grid, x)  # a device makes the same choice by itself, so that the host need not wait for it
-    return field[batch, match.index].where(match.all_on_points, found)
+    return field[batch, match.cells].where(match.all_on_points, found)
 
 # %% ../../nbs/space/04_grid.ipynb #497bc61d
 @lru_cache(maxsize=16)
