@@ -157,7 +157,7 @@ def make_axis(name: str, values: Any, periodic: bool = False, units: str = "") -
         )
     gap = 360 - abs(steps.sum())  # from the last longitude round to the first
     is_one_step = abs(gap - abs(axis.step)) < 0.1 * abs(axis.step)
-    is_like_a_step = 0 < gap < 1.1 * np.abs(steps).max()
+    is_like_a_step = 0 < gap < 1.1 * np.abs(steps).max(initial=0)
     closes = is_one_step if axis.even else is_like_a_step
     return replace(axis, periodic=True) if closes and axis.is_longitude else axis
 
