@@ -21,9 +21,10 @@ from ..space.readings import Readings, row_keys
 
 # %% ../../nbs/gp/20_baselines.ipynb #86d5c9f3
 def _interpolated(space: Space, fields: Float[Tensor, "batch points channels"], readings: Readings) -> Tensor:
-    "One set of fields for all the readings, or one for each of a batch."
-    x = space.lifted(readings.place.flatten(0, -2), readings.variable.flatten())
-    found = space.interpolate(fields, x.view(len(fields), -1, x.shape[-1]), extrapolate=True)
+    "Interpolate to the readings. The `fields` are one set for all of them, or one for each table of a batch."
+    place = readings.place.reshape(len(fields), -1, readings.place.shape[-1])
+    variable = readings.variable.reshape(len(fields), -1)
+    found = space.values_at(fields, place, variable, extrapolate=True)
     return found.double().view(*readings.task.shape, fields.shape[-1])
 
 # %% ../../nbs/gp/20_baselines.ipynb #00a99a80
@@ -36,7 +37,7 @@ def _marginals(space: Space, readings: Readings, mean: Tensor, features: Tensor,
 # %% ../../nbs/gp/20_baselines.ipynb #ed75fbd9
 @dataclass
 class EofPrior(Prior):
-    "`climate` holds the training statistics: one set for all tasks, or one for each of a batch."
+    "The prior of gappy POD. `climate` holds the mean, the log spread and the EOFs: once, or for each of a batch."
 
     space: Space
     climate: Float[Tensor, "batch points channels"]
@@ -62,6 +63,8 @@ SHAPES: dict[float, Callable[[Tensor], Tensor]] = {
 # %% ../../nbs/gp/20_baselines.ipynb #6b44353a
 @dataclass
 class MaternPrior(Prior):
+    "The prior of ordinary kriging. Its fields are the symbols above, with ν as `smoothness`."
+
     space: Space
     mean: Float[Tensor, " points"]
     smoothness: float
@@ -91,7 +94,7 @@ class MaternPrior(Prior):
 
 # %% ../../nbs/gp/20_baselines.ipynb #507ed81b
 def batch_weights(prior: Prior, readings: Readings, mask: Tensor) -> tuple[Marginals, Tensor, Tensor]:
-    "The prior at the readings, a weight on each one's covariance, and the level."
+    "Return the prior at the readings, the dual weights α, and the estimated level. `mask` is false on padding."
     p = prior.at(readings)
     among = prior.covariance(p, p) + (p.nugget + readings.noise.nan_to_num().square()).diag_embed()
     factor = Factor(among, prior.unknown_level, mask, check=False)
@@ -100,5 +103,6 @@ def batch_weights(prior: Prior, readings: Readings, mask: Tensor) -> tuple[Margi
 
 # %% ../../nbs/gp/20_baselines.ipynb #2102ff12
 def posterior_mean(prior: Prior, readings: Readings, mask: Tensor, targets: Marginals) -> Float[Tensor, "batch n"]:
+    "Return each task's posterior mean at the same targets."
     p, weights, level = batch_weights(prior, readings, mask)
     return targets.mean[..., 0] + (level + prior.weighted(weights, p, targets))[..., 0, :]
