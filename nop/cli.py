@@ -26,7 +26,8 @@ EXTRAS = {
 
 def require(extra: str) -> None:
     "Raise unless an extra is installed."
-    if missing := [module for module in EXTRAS[extra] if not find_spec(module)]:
+    missing = [module for module in EXTRAS[extra] if not find_spec(module)]
+    if missing:
         raise ImportError(f'This needs {", ".join(missing)}. Run: pip install "neural-operator-processes[{extra}]"')
 
 # %% ../nbs/cli.ipynb #a7779fbc
@@ -60,13 +61,13 @@ def _paper(args: argparse.Namespace) -> None:
 
 # %% ../nbs/cli.ipynb #76382ae8
 def _add_paper(commands: Any) -> None:
-    about = "train the runs that lack a record, then write every table and figure"
+    about = "train the paper's runs whose results are not yet recorded, then write every table and figure"
     parser = commands.add_parser("paper", help=about, description=about, allow_abbrev=False)
     parser.set_defaults(call=_paper)
     parser.add_argument("--profile", default="cpu", help="smoke, cpu (the default) or paper")
     parser.add_argument("--seeds", help="such as 0,1,2; by default those in settings.ini")
     parser.add_argument("--only", help="studies, benchmarks and run ids, such as darcy,dnop/low/clustered")
-    parser.add_argument("--jobs", type=int, help="notebooks at once on this machine; by default one to a GPU or core")
+    parser.add_argument("--jobs", type=int, help="notebooks to run at once; by default one for each GPU or core")
     parser.add_argument("--scheduler", help="train on the Dask cluster at this address, such as tcp://host:8786")
     parser.add_argument("--minutes", help="stop training after so many minutes; the next call goes on")
     mode = parser.add_mutually_exclusive_group()
@@ -86,6 +87,7 @@ def _use_plugin(path: str | None) -> None:
 
 
 def _records(args: argparse.Namespace) -> Iterator[Any]:
+    "Train the runs, in this process or on workers, and yield each one's record."
     from nop.paper.jobs.experiment import checked_runs, experiment
     from nop.paper.runs.parameters import parse_seeds
 
@@ -121,7 +123,7 @@ def _add_run(commands: Any) -> None:
     parser.add_argument("--overrides", help="settings to change, such as epochs=5,width=16")
     parser.add_argument("--out", help="the folder for the records; by default build/runs")
     parser.add_argument("--device", default="auto", help="auto (the default), cpu, cuda or cuda:N")
-    parser.add_argument("--together", help="runs at once on that device; by default 10 at full size on a GPU, else 1")
+    parser.add_argument("--together", help="runs that share the device; by default 10 at full size on a GPU, else 1")
     parser.add_argument("--plugin", **_PLUGIN)
     parser.add_argument("--jobs", type=int, help="train in so many experiment notebooks at once")
     parser.add_argument("--scheduler", help="train on the Dask cluster at this address, such as tcp://host:8786")
@@ -171,7 +173,12 @@ _READING: Options = {
     "--times": {"type": int, "nargs": "+", "help": "a trajectory's input and output frames, such as 0 -1"},
     "--channels": "an array's axis of variables: first, as in (tasks, channels, x, y), or last, or none",
     "--periodic": {"nargs": "?", "const": True, "metavar": "AXES", "help": "all axes wrap, or those named"},
-    "--inside": {"nargs": "?", "const": True, "metavar": "MASK", "help": "the domain is all, or where MASK is 1"},
+    "--inside": {
+        "nargs": "?",
+        "const": True,
+        "metavar": "MASK",
+        "help": "the domain is every place, or where the variable MASK is 1",
+    },
 }
 _FITTING: Options = {
     "--model": "knop (the default), or one of the paper's, such as danop",
@@ -182,13 +189,13 @@ _FITTING: Options = {
         "type": int,
         "nargs": "+",
         "metavar": "N",
-        "help": "how many there will be, or the least and the most",
+        "help": "how many sensors there will be, or the least and the most",
     },
-    "--correct": "a network corrects the answer: auto (the default, where it wins), yes or no",
-    "--dynamics": "the step in time: auto (the default), linear or learned",
+    "--correct": "whether a network corrects KNOP's answer: yes, no, or auto (the default: if it helps)",
+    "--dynamics": "how KNOP steps a field forward in time: linear, learned, or auto (the default)",
     "--epochs": {"type": int, "help": "by default chosen from the data's size"},
     "--seed": {"type": int, "help": "0 by default"},
-    "--published": {"action": "store_true", "help": "give one of the paper's models the paper's own layout"},
+    "--published": {"action": "store_true", "help": "build a model of the paper as published, without our changes"},
 }
 _SENSORS: Options = {
     "model": {"metavar": "MODEL", "help": "a file that `nop fit` wrote"},
@@ -210,13 +217,18 @@ _OUTPUT: Options = {
 
 # %% ../nbs/cli.ipynb #facf5655
 _PREDICTING: Options = {
+    "sensors": {
+        "metavar": "[SENSORS]",
+        "required": False,
+        "help": f"{_SENSORS['sensors']['help']}; a model of one survey or of tracks has its own readings by default",
+    },
     "--times": "the times to predict: a list with commas, or such as 2024-03-01/2024-03-08/6h",
-    "--history": "which other times count: both (the default), past or none",
+    "--history": "whether readings at other times count: both earlier and later (the default), past or none",
     "--outliers": "for readings far from the others: auto (the default) follows them, or drop, or keep",
     "--at": {"metavar": "FILE", "help": "predict at the positions in this CSV file, with its inputs and times"},
     "--suggest": {"type": int, "metavar": "N", "help": "print places for N more sensors"},
     "--reads": "the variable that those sensors read, if the model has several",
-    "--region": {"metavar": "FILE", "help": "a GeoJSON file: print its mean, and suggest sensors for its sake"},
+    "--region": {"metavar": "FILE", "help": "a GeoJSON region: print the field's mean there; --suggest aims at it"},
 }
 _CHECKING: Options = {
     "--out": "a .csv file; by default the table is printed",
@@ -239,7 +251,11 @@ _LOOPING: Options = {
 }
 _ROLLING: Options = {
     "model": {"metavar": "MODEL", "help": "a file that `nop fit --lags` wrote"},
-    "start": {"metavar": "START", "nargs": "?", "help": "a file whose first frames start it; with none, a cold start"},
+    "start": {
+        "metavar": "START",
+        "nargs": "?",
+        "help": "a file with the first frames; without it, --sensors is needed",
+    },
     "--steps": {"type": int, "required": True, "help": "the number of frames to predict"},
     "--sensors": {"metavar": "FILE", "help": "a CSV or Parquet file of readings, whose times count steps from 1"},
     "--select": "a part of START, such as time=5:",
@@ -250,7 +266,7 @@ _ROLLING: Options = {
 } | {flag: _OUTPUT[flag] for flag in ("--out", "--exceeds", "--device")}
 _SAVING: Options = {"--out": {"required": True, "help": "the model file, such as model.safetensors"}}
 _FILLING: Options = {"--model": "a file that `nop fit` wrote; by default knop is fitted here"}
-COMMANDS = {  # each calls the function of its name in `use.commands`, as in `fit_file`
+COMMANDS = {  # each has its help and its options, and calls a function in `use.commands`: `fit` calls `fit_file`
     "fit": ("fit a model to a file of fields or of stations' readings", _SAVING | _READING | _FITTING | _LOOPING),
     "predict": ("predict a whole field from a table of sensor readings", _SENSORS | _OUTPUT | _PREDICTING),
     "rollout": ("run a model of trajectories forward, with or without sensors", _ROLLING),
@@ -266,6 +282,8 @@ def _use(command: str, args: argparse.Namespace) -> None:
 
     options = {name: value for name, value in vars(args).items() if name != "call"}
     _use_plugin(options.pop("plugin", None))
+    if command == "predict":
+        options.setdefault("sensors", None)
     if command in ("predict", "rollout", "check"):
         options["model"] = nop.load(options["model"])
     else:
@@ -273,7 +291,17 @@ def _use(command: str, args: argparse.Namespace) -> None:
         options["progress"] = True
     getattr(commands, f"{command}_file")(**options)
     if command == "predict":
-        print(f"Wrote {args.out}", file=sys.stderr)  # the standard output holds only the suggested sensors
+        print(f"Wrote {args.out}", file=sys.stderr)  # the standard output is kept for a table
+
+
+def _add_option(parser: Any, flag: str, keywords: Any) -> None:
+    keywords = {"help": keywords} if isinstance(keywords, str) else dict(keywords)
+    required = keywords.pop("required", None)
+    action = parser.add_argument(flag, **keywords)
+    # It is set afterwards, since argparse refuses it for a positional argument. With nargs="?" instead, older
+    # Pythons would not find an optional file that comes after a flag.
+    if required is not None:
+        action.required = required
 
 
 def _add_uses(commands: Any) -> None:
@@ -282,10 +310,9 @@ def _add_uses(commands: Any) -> None:
             command, help=about, description=about, allow_abbrev=False, argument_default=argparse.SUPPRESS
         )
         parser.set_defaults(call=partial(_use, command))
-        when = parser.add_mutually_exclusive_group() if "--time" in options else parser
+        time_flags = parser.add_mutually_exclusive_group() if "--time" in options else parser
         for flag, keywords in (options | {"--plugin": _PLUGIN}).items():
-            group = when if flag in ("--time", "--one-time") else parser
-            group.add_argument(flag, **({"help": keywords} if isinstance(keywords, str) else keywords))
+            _add_option(time_flags if flag in ("--time", "--one-time") else parser, flag, keywords)
 
 # %% ../nbs/cli.ipynb #8d0a9035
 def make_parser() -> argparse.ArgumentParser:

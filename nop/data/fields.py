@@ -44,60 +44,67 @@ from .units import split_units
 from ..space.axes import Array, variable_index
 from ..space.places import Places
 
-# %% ../../nbs/data/01_fields.ipynb #85ed80e9
-def _taken(array: Array, orders: Sequence[Any]) -> Array:
-    for axis, order in enumerate(orders, 1):
-        array = array[(slice(None),) * axis + (order,)]
-    return array
-
-
-def _as_inside(inside: Any, u: Any) -> Array:
-    "A mask as one task of booleans. NaN is outside."
-    named = isinstance(inside, xr.DataArray) and isinstance(u, xr.DataArray)
-    mask = as_array(aligned(inside, u.isel({u.dims[0]: [0]}), "inside")[0] if named else inside, "inside")
-    if mask.shape not in ((), u.shape[1:]):
-        raise ValueError(f"inside must be True, or have the shape {u.shape[1:]} of one field, not {mask.shape}.")
-    for other in mask[(mask != 0) & (mask != 1) & ~np.isnan(mask)][:1]:
-        raise ValueError(f"inside must be 1 or True in the domain and 0 or False elsewhere, but it holds {other:g}.")
-    return np.broadcast_to(mask == 1, (1, *u.shape[1:]))
-
 # %% ../../nbs/data/01_fields.ipynb #0a6cbdaa
-def _by_name(u: Any, a: Any, inside: Any, points: Any, choose: bool) -> tuple[Any, Any, Any]:
-    "`u`, `a` and `inside`, where the last two may name columns or variables. With `choose`, `u` holds a Dataset's."
-    if isinstance(a, list | tuple) and all(isinstance(name, str) for name in a):  # names, or each place's category
-        a = {name: name for name in a} if isinstance(u, Table) or choose or set(a) <= set(named_columns(points)) else a
-    names = [name for name in (*(a.values() if isinstance(a, Mapping) else [a]), inside) if isinstance(name, str)]
+def _outputs_of(dataset: Mapping[str, xr.DataArray], taken: Sequence[str]) -> dict[str, xr.DataArray]:
+    "A Dataset's variables to predict: those with the most dimensions, of the ones not `taken` as inputs or a mask."
+    names = [
+        name
+        for name in field_names(dataset) or dataset
+        if name not in (*taken, *dataset[name].coords) and not re.search("bo?u?nds$", name)
+    ]
+    most = max((dataset[name].ndim for name in names), default=0)
+    names = [name for name in names if dataset[name].ndim == most]
+    notes = unused(dataset, [*names, *taken])
+    return {name: dataset[name].assign_attrs({NOTES: dataset[name].attrs[NOTES] + notes}) for name in names}
+
+# %% ../../nbs/data/01_fields.ipynb #0643b6af
+def _look_up_names(u: Any, a: Any, inside: Any, points: Any) -> tuple[Any, Any, Any]:
+    "`u`, `a` and `inside`, with each name replaced by its values. A table or a Dataset becomes a dict of outputs."
+    is_dataset = isinstance(u, xr.Dataset)
+    if is_dataset:
+        u = interpreted(u)
+    is_texts = isinstance(a, list | tuple) and all(isinstance(name, str) for name in a)
+    if is_texts and (isinstance(u, Table) or is_dataset or set(a) <= set(named_columns(points))):
+        a = {name: name for name in a}  # any other list of texts gives each place's category
+    entries = a.values() if isinstance(a, Mapping) else [a]
+    names = [entry for entry in (*entries, inside) if isinstance(entry, str)]
+
+    known: Mapping[str, Any]
     if isinstance(u, Table):
         u, known = station_variables(u, None, names)
-    elif isinstance(known := u, Mapping) and choose:
-        fields = [
-            name
-            for name in field_names(u) or u
-            if name not in (*names, *u[name].coords) and not re.search("bo?u?nds$", name)
-        ]
-        fields = [name for name in fields if u[name].ndim == max(u[other].ndim for other in fields)]
-        notes = unused(u, [*fields, *names])
-        u = {name: u[name].assign_attrs({NOTES: u[name].attrs[NOTES] + notes}) for name in fields}
+    elif is_dataset:
+        known = u
+        u = _outputs_of(known, names)
     else:
         known = named_columns(points)
 
-    def found(value: Any) -> Any:
-        return known[list(known)[variable_index(value, list(known))]] if isinstance(value, str) else value
+    def found(entry: Any) -> Any:
+        return known[list(known)[variable_index(entry, list(known))]] if isinstance(entry, str) else entry
 
-    return u, {name: found(v) for name, v in a.items()} if isinstance(a, Mapping) else found(a), found(inside)
+    inputs = {name: found(entry) for name, entry in a.items()} if isinstance(a, Mapping) else found(a)
+    return u, inputs, found(inside)
 
+# %% ../../nbs/data/01_fields.ipynb #13b88fff
+def _from_wide(frame: pd.DataFrame, has_points: bool) -> Any:
+    "A DataArray with the frame's times and stations' names. A frame with neither is left as it is."
+    coords: dict[str, Any] = {}
+    is_dated = frame.index.dtype.kind in "MO" and tells_time("", frame.index.to_series())
+    if is_dated:
+        coords["time"] = as_times(frame.index.values, "the index")
+    has_headings = frame.columns.name or not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
+    if has_points and has_headings:
+        coords["name"] = ("point", np.asarray(frame.columns))
+    dims = ("time" if is_dated else "task", "point" if has_points else "x")
+    return xr.DataArray(frame.to_numpy(), coords, dims) if coords else frame
 
+# %% ../../nbs/data/01_fields.ipynb #51863166
 def _arranged(u: Any, coords: Any, points: Any) -> tuple[Any, list[xr.DataArray]]:
-    "`u` with its tasks first, and the coordinates of its points, if it has any."
+    "`u` with its tasks first, and the coordinates of its points. A grid has no such coordinates."
     if isinstance(u, pd.DataFrame):
-        dated = u.index.dtype.kind in "MO" and tells_time("", u.index.to_series())
-        named = points is not None and (u.columns.name or not u.columns.equals(pd.RangeIndex(u.shape[1])))
-        own: Any = {"time": as_times(u.index.values, "the index")} if dated else {}
-        own |= {"name": ("point", np.asarray(u.columns))} if named else {}
-        dims = ("time" if dated else "task", "x" if points is None else "point")
-        u = xr.DataArray(u.to_numpy(), own, dims) if own else u
+        u = _from_wide(u, points is not None)
     u = tasks_first(with_valid_time(u)) if isinstance(u, xr.DataArray) else as_array(u, "u")
-    u = u[None] if points is not None and u.ndim == 1 else u
+    if points is not None and u.ndim == 1:  # a single task
+        u = u[None]
     if u.ndim not in (2, 3, 4) or not u.size:
         shape = dict(u.sizes) if isinstance(u, xr.DataArray) else u.shape
         raise ValueError(
@@ -108,9 +115,31 @@ def _arranged(u: Any, coords: Any, points: Any) -> tuple[Any, list[xr.DataArray]
         return with_points(u, points)
     return u, point_coords(u) if isinstance(u, xr.DataArray) and coords is None else []
 
+# %% ../../nbs/data/01_fields.ipynb #d6feb6df
+def _reordered(array: Array, orders: Sequence[Any]) -> Array:
+    "Index each axis after the tasks with its entry of `orders`. That puts longitudes in order."
+    for axis, order in enumerate(orders, 1):
+        array = array[(slice(None),) * axis + (order,)]
+    return array
 
+
+def _as_inside(inside: Any, u: Any) -> Array:
+    "The user's mask as booleans in the shape of one task of `u`. NaN counts as outside."
+    if isinstance(inside, xr.DataArray) and isinstance(u, xr.DataArray):
+        inside = aligned(inside, u.isel({u.dims[0]: [0]}), "inside")[0]
+    mask = as_array(inside, "inside")
+    if mask.shape not in ((), u.shape[1:]):
+        raise ValueError(f"inside must be True, or have the shape {u.shape[1:]} of one field, not {mask.shape}.")
+    others = mask[(mask != 0) & (mask != 1) & ~np.isnan(mask)]
+    if len(others):
+        raise ValueError(
+            f"inside must be 1 or True in the domain and 0 or False elsewhere, but it holds {others[0]:g}."
+        )
+    return np.broadcast_to(mask == 1, (1, *u.shape[1:]))
+
+# %% ../../nbs/data/01_fields.ipynb #45382d74
 def counted(places: Places) -> str:
-    "Their shape in words."
+    "The places' shape in words, such as '3 along lat, 4 along lon'."
     return ", ".join(f"{n} along {dim}" for dim, n in zip(places.dims, places.shape, strict=True))
 
 # %% ../../nbs/data/01_fields.ipynb #0a53fe60
@@ -122,36 +151,43 @@ def _same_places(one: "Fields", other: "Fields") -> bool:
 
 # %% ../../nbs/data/01_fields.ipynb #c068a5b6
 class Fields:
-    """Fields for `nop.fit` to learn from, or for a model to fill: many tasks at the same places.
-
-    A task is one whole field, such as a day's weather or one simulation. `nop.load_fields` reads them from a file.
+    """Fields for `nop.fit` to learn from, or for a model to fill: one survey, or many tasks at the same places.
 
         rng = np.random.default_rng(0)
-        pressure, rock = rng.random((2, 50, 16, 12))  # 50 simulations on a grid of 16 by 12
+        # A survey: a table with one reading to a row. Here zinc is to be mapped, with the height's help.
+        soil = pd.DataFrame(rng.random((40, 4)), columns=["x", "y", "zinc", "height"])
+        nop.Fields(soil, a="height")
+        # 50 simulations on a grid of 16 by 12, each with a known map of the rock.
+        pressure, rock = rng.random((2, 50, 16, 12))
         nop.Fields(pressure, a={"rock": rock}, coords={"x": np.arange(16), "y": np.arange(12)})
 
-    A survey is a table with one reading to a row, and so are tracks, boreholes and a network's record:
+    A task is one whole field, such as a day's weather or one simulation. Print the fields to see how they were read.
+    `nop.load_fields` reads them from a file.
 
-        samples = pd.DataFrame({"x": rng.random(40), "y": rng.random(40), "zinc": rng.random(40)})
-        nop.Fields(samples)
+    `u` is what sensors measure, with NaN for a gap. It is an array `(tasks, *space)` with one to three axes in space, a
+    DataArray, or a table. A dict or a Dataset holds several variables, and `fields["v"]` is then one of them.
 
-    The positions are the columns `lat` and `lon`, `x` and `y`, or `easting` and `northing`, with `depth` or `z` as a
-    third. A column such as `time` or `date` holds the times. Other columns of numbers are readings, unless `a` names
-    them. Where most places are read at only one time, the table is a single task, and each place keeps its own time.
+    A table is a survey, tracks, boreholes or the record of a network of stations. Its positions are its columns
+    `lat` and `lon`, `x` and `y`, or `easting` and `northing`. Case doesn't matter, and `latitude` and `longitude` will
+    do too. A column `z` is a third axis, and so is a `depth` or an `elevation` that has several values at one place.
+    A column such as `time` or `date` holds the times. The other columns of numbers are the readings, unless `a` names
+    them. If most places are read at only one time, the table is a single task, and each place keeps its own time.
 
-    `u` is what sensors measure: `(tasks, *space)` with one to three axes, a DataArray, or a table with one reading to
-    a row; NaN is a gap. A dict or a Dataset holds several variables, and `fields["v"]` is one of them. `a` is the
-    input, which is known everywhere without sensors, such as a forcing or the elevation: a field for each task, one
-    static map, one number for each task, a DataArray on a grid and at times of its own, a dict of these, or names of
-    the table's columns. Text is a category.
+    `a` is the input, which is known everywhere without sensors, such as a forcing or the elevation. It is a field for
+    each task, one map for all tasks, one number for each task, a DataArray with a grid and times of its own, or the
+    name of a table's column. Several inputs are a dict of these, or a list of names. An input of text is a category.
 
-    `coords` is one 1D array for each axis, and `periodic` is one bool, or one for each axis. `points` gives every
-    place its own position instead: `(n, d)`, `(rows, columns, d)`, or a table. `inside` says which places belong to
-    the domain: booleans, or `True` for all. `times` are the tasks' dates or numbers; by default, a DataArray's dates.
+    `coords` has one 1D array for each axis of a grid. `periodic` says which axes wrap around: one bool for all, or one
+    for each. Off a grid, `points` gives every place its position, as `(n, d)`, as `(rows, columns, d)` or as a table.
+    `inside` is a mask of the places that belong to the domain, or `True` for all. `times` has each task's date or
+    number. By default they are a DataArray's own dates.
+
     `channels="first"` reads arrays of the shape `(tasks, channels, *space)`, and `"last"` those with the channels last.
-    Each channel becomes a variable or an input, such as `u_0` and `u_1`. An axis named `channel` needs no telling.
-    With `lags`, an array is `(trajectories, frames, *space)`, at even `times`. Each frame is a task, and so many frames
-    before it are its inputs. `a` then has a field or a number for each trajectory. Fit these for a model's `rollout`.
+    Each channel becomes a variable or an input, such as `u_0` and `u_1`. An axis named `channel` is found by itself.
+
+    With `lags`, an array is `(trajectories, frames, *space)`, at evenly spaced `times`. Each frame is a task, and the
+    `lags` frames before it are its inputs. `a` then has a field or a number for each trajectory. A model that is fitted
+    to such fields has a `rollout`.
 
     A large array in Dask's chunks, as from `xarray.open_mfdataset`, is not read until its tasks are needed.
     """
@@ -159,12 +195,12 @@ class Fields:
     u: Array
     times: Array | None
     inputs: dict[str, Array]
-    categories: dict[str, tuple[str, ...]]  # of each input that has some: it holds their indices
-    _times: Array | None  # the tasks' coordinate, whatever it holds
-    _task_dim: str
-    _stamps: Array | None = None  # each place's own time, in a table of rows
-    _notes: Sequence[str] = ()  # what was chosen in reading them
-    _parts: Sequence["Fields"] = ()  # of several variables
+    categories: dict[str, tuple[str, ...]]  # the names for each input of text; `inputs` holds indices into them
+    _times: Array | None  # the tasks' coordinate, even if it holds no dates
+    _task_dim: str  # the name of that coordinate
+    _stamps: Array | None = None  # each place's own time, as along a track
+    _notes: Sequence[str] = ()  # lines for the display, on the choices that were made in reading the data
+    _parts: Sequence["Fields"] = ()  # one for each variable, if there are several
 
     @refusing_u("Read the whole table, and then take the variable, as in nop.Fields(table)[{name}].")
     def __init__(
@@ -180,19 +216,20 @@ class Fields:
         channels: str | None = None,
         lags: int | None = None,
     ) -> None:
-        if isinstance(u, pd.DataFrame) and coords is None and (table := as_table(u, points, a)):
-            (u, a), points = table, None
-        u, a, inside = _by_name(
-            interpreted(u) if isinstance(u, xr.Dataset) else u, a, inside, points, isinstance(u, xr.Dataset)
-        )
+        table_and_inputs = as_table(u, points, a) if isinstance(u, pd.DataFrame) and coords is None else None
+        if table_and_inputs:
+            u, a = table_and_inputs
+            points = None  # they are columns of the table by now
+        u, a, inside = _look_up_names(u, a, inside, points)
         if lags is not None:
             self.__class__ = Trajectories
             make = partial(Fields, coords=coords, periodic=periodic, points=points, channels=channels)
             return cast(Trajectories, self)._cut(make, u, a, inside, times, lags)
         u, a = without_channels(u, a, channels)
         if is_large(u):
-            self.__class__, options = _Unread, {"coords": coords, "periodic": periodic, "points": points}
-            return cast(_Unread, self)._wait(partial(Fields, **options, inside=inside), u, a, times)
+            self.__class__ = _Unread
+            make = partial(Fields, coords=coords, periodic=periodic, points=points, inside=inside)
+            return cast(_Unread, self)._wait(make, u, a, times)
         if isinstance(u, Mapping):
             options = {"points": points, "inside": inside, "times": times, "channels": "none"}
             parts = {name: Fields(values, a, coords, periodic, **options) for name, values in variables_of(u).items()}
@@ -203,114 +240,143 @@ class Fields:
         self._hold(u, a, coords, periodic, points, inside, times)
 
     def _date(self, times: Any) -> None:
-        dated = self._times is not None and (self._times.dtype.kind == "M" or hasattr(self._times[0], "calendar"))
-        self.times = as_times(self._times, f"'{self._task_dim}'") if dated and times is None else None
+        "Set `times` to those that the user gave, or else to the tasks' coordinate if it holds dates."
         if times is not None:
-            self.times = self._times = as_times(times, "times")
-            self._task_dim = "time" if self._task_dim == "task" and "time" not in self._places.dims else self._task_dim
-            if len(self.times) != len(self):
-                raise ValueError(f"There are {len(self)} tasks, but {len(self.times)} times.")
-        self.times = None if self.times is None else untangled(self.times)
+            self._times = as_times(times, "times")
+            if self._task_dim == "task" and "time" not in self._places.dims:
+                self._task_dim = "time"
+            if len(self._times) != len(self):
+                raise ValueError(f"There are {len(self)} tasks, but {len(self._times)} times.")
+            self.times = untangled(self._times)
+        elif self._times is not None and (self._times.dtype.kind == "M" or hasattr(self._times[0], "calendar")):
+            self.times = untangled(as_times(self._times, f"'{self._task_dim}'"))
+        else:
+            self.times = None
 
     @staticmethod
     def _of(parts: Sequence["Fields"]) -> "Fields":
-        "Some variables together."
-        for other in (part for part in parts if not _same_places(parts[0], part)):
-            raise ValueError(
-                f"'{other.name}' and '{parts[0].name}' differ in their tasks or places. Put them on one grid."
-            )
+        "Join fields of one variable each."
+        first = parts[0]
+        for part in parts:
+            if not _same_places(first, part):
+                raise ValueError(
+                    f"'{part.name}' and '{first.name}' differ in their tasks or places. Put them on one grid."
+                )
         if len(parts) == 1:
-            return parts[0]
-        whole = copy.copy(parts[0])
-        whole._parts, whole.name, whole.units = parts, ", ".join(part.name for part in parts), ""
+            return first
+        whole = copy.copy(first)
+        whole._parts = parts
+        whole.name = ", ".join(part.name for part in parts)
+        whole.units = ""
         del whole.u
         return whole
 
     @property
     def _whole(self) -> "Fields":
-        "In memory."
+        "These fields with all their tasks in memory. It differs from `self` only in the subclasses."
         return self
 
     @property
     def _each(self) -> Sequence["Fields"]:
+        "The fields of each variable."
         return self._parts or [self]
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            advice = (
-                f" They hold {self.name}: take one, as in fields['{self._parts[0].name}'].u." if name == "u" else ""
-            )
-            raise AttributeError(f"These fields have no '{name}'.{advice}")
+            message = f"These fields have no '{name}'."
+            if name == "u":  # there are several variables
+                message += f" They hold {self.name}: take one, as in fields['{self._parts[0].name}'].u."
+            raise AttributeError(message)
 
     def _hold(
-        self, u: Any, a: Any, coords: Any, periodic: bool | Sequence[bool], points: Any, inside: Any, times: Any
+        self, raw: Any, a: Any, coords: Any, periodic: bool | Sequence[bool], points: Any, inside: Any, times: Any
     ) -> None:
-        raw = u
-        given = with_degrees(u) if isinstance(u, xr.DataArray) and coords is None and points is None else u
+        "Store one variable, whose values as the user gave them are `raw`, with its places, inputs and domain."
+        is_placed = coords is not None or points is not None
+        given = with_degrees(raw) if isinstance(raw, xr.DataArray) and not is_placed else raw
         u, listed = _arranged(given, coords, points)
-        labelled = isinstance(u, xr.DataArray)
-        self.name, self.units = (
-            str(u.name or "u") if labelled else "u",
-            str(u.attrs.get("units", "") if labelled else ""),
-        )
-        self.u = measured(u, "u" if self.name == "u" else f"'{self.name}'")
-        check_not_direction(self.name, getattr(u, "attrs", {}), self.u)
-        places, orders = make_places(u, coords, periodic, listed)
-        self.axes, self._labels, self._faces = places.axes, places.labels, places.faces
-        self._task_dim, self._times = tasks_of(u, times is None)
         attrs = getattr(u, "attrs", {})
-        self._notes, (nodes, faces) = list(attrs.get(NOTES, ())), attrs.get(FACES, (0, None))
-        if any(axis.dims and axis.values.size == nodes for axis in self.axes):  # a part of a mesh is only its points
-            self._faces = faces
+        self.name = str(u.name or "u") if isinstance(u, xr.DataArray) else "u"
+        self.units = str(attrs.get("units", ""))
+        self.u = measured(u, "u" if self.name == "u" else f"'{self.name}'")
+        check_not_direction(self.name, attrs, self.u)
+        places, orders = make_places(u, coords, periodic, listed)
+        self._task_dim, self._times = tasks_of(u, times is None)
+        self._set_places(places, attrs)
         self._date(times)
-        if STAMPS in self._labels:
-            self._labels = dict(self._labels)
-            self._stamps = attrs[STAMPS][self._labels.pop(STAMPS)[1]]
 
         def like_u(values: Any, what: str) -> Any:
+            "Treat an input or a mask as `u` was treated, so that their axes still agree."
             if isinstance(values, xr.DataArray):
                 return values if given is raw else with_degrees(values, like=raw)
             if isinstance(given, xr.DataArray) and np.shape(values) == given.shape:
-                return xr.DataArray(as_array(values, what), dims=given.dims)  # so that it is reordered as u was
+                return xr.DataArray(as_array(values, what), dims=given.dims)
             return values
 
-        self._named = isinstance(a, Mapping)
-        inputs = a if self._named else {} if a is None else {getattr(a, "name", None) or "a": a}
+        self._named = isinstance(a, Mapping)  # then the property `a` gives a dict too
+        inputs = a
+        if not self._named:
+            inputs = {} if a is None else {getattr(a, "name", None) or "a": a}
         like = u if isinstance(given, xr.DataArray) else self.u
-        self.inputs, self.categories = {}, {}
+        self.inputs = {}
+        self.categories = {}
         self.input_units = {str(name): split_units(values)[1] for name, values in inputs.items()}
         for name, values in inputs.items():
             what = f"The input '{name}'"
-            values, names = coded(self._by_station(split_units(values)[0], points, what))
-            self.categories |= {str(name): names} if names else {}
-            if is_gridded(values := like_u(values, what), like, placed=coords is not None or points is not None):
-                when = self._times if self.times is None else self.times
-                found = sampled(values, self.axes, places.positions(), when, what, nearest=bool(names))
-                if np.isnan(found).all():
-                    raise ValueError(f"{what} has no value at the fields' places and times. Check its coordinates.")
-                self.inputs[str(name)] = np.broadcast_to(found.reshape(-1, *places.shape), (len(self), *places.shape))
+            values, categories = coded(self._by_station(split_units(values)[0], points, what))
+            if categories:
+                self.categories[str(name)] = categories
+            values = like_u(values, what)
+            if is_gridded(values, like, placed=is_placed):
+                self.inputs[str(name)] = self._interpolated(values, what, nearest=bool(categories))
             else:
-                self.inputs[str(name)] = _taken(
-                    as_input(values, u if getattr(values, "dims", ()) == ("point",) else like, self.u.shape, what),
-                    orders,
-                )
-        self._inside = None if inside is None else _taken(_as_inside(like_u(inside, "inside"), like), orders)[0]
-        self.u = _taken(self.u, orders)
+                reference = u if getattr(values, "dims", ()) == ("point",) else like
+                self.inputs[str(name)] = _reordered(as_input(values, reference, self.u.shape, what), orders)
+
+        self._inside = None if inside is None else _reordered(_as_inside(like_u(inside, "inside"), like), orders)[0]
+        self.u = _reordered(self.u, orders)
         if self._inside is not None and not self._inside.all() and not np.isnan(self.u).all():
             self.u = np.where(self._inside, self.u, np.nan)
             if np.isnan(self.u).all():
                 raise ValueError("inside leaves out every value. It must be 1 or True in the domain, such as the sea.")
 
+    def _set_places(self, places: Places, attrs: Mapping[str, Any]) -> None:
+        "Store the places, and what a reader has left in the attributes of `u`: notes, faces and the places' times."
+        self.axes = places.axes
+        self._labels = places.labels
+        self._faces = places.faces
+        self._notes = list(attrs.get(NOTES, ()))
+        nodes, faces = attrs.get(FACES, (0, None))
+        if any(axis.dims and axis.values.size == nodes for axis in self.axes):  # only a whole mesh keeps its faces
+            self._faces = faces
+        if STAMPS in self._labels:  # this label is each place's index among the distinct times
+            self._labels = dict(self._labels)
+            _, index = self._labels.pop(STAMPS)
+            self._stamps = attrs[STAMPS][index]
+
+    def _interpolated(self, values: xr.DataArray, what: str, nearest: bool) -> Array:
+        "An input that has a grid or times of its own, at these fields' places and times."
+        places = self._places
+        when = self._times if self.times is None else self.times
+        found = sampled(values, self.axes, places.positions(), when, what, nearest=nearest)
+        if np.isnan(found).all():
+            raise ValueError(f"{what} has no value at the fields' places and times. Check its coordinates.")
+        return np.broadcast_to(found.reshape(-1, *places.shape), (len(self), *places.shape))
+
     def _by_station(self, values: Any, points: Any, what: str) -> Any:
-        "An input that names its stations, or that is a column of `points`, in the order of these fields' own."
-        own = [
-            v for name, (on, v) in self._labels.items() if on == self._places.dims and v.ndim == 1 and is_label(name, v)
+        "Put an input in the stations' order, if it names its stations or is a column of `points`."
+        station_names = [
+            label
+            for name, (dims, label) in self._labels.items()
+            if dims == self._places.dims and label.ndim == 1 and is_label(name, label)
         ]
         if isinstance(values, pd.Series) and isinstance(points, pd.DataFrame) and values.index.equals(points.index):
-            fits = [c for _, c in points.items() if c.is_unique and any(np.isin(v, c).all() for v in own)]
-            values = values.set_axis(fits[0].astype(str)) if fits else values
-        values, dim = by_label(values, own, what)
+            for _, column in points.items():  # index the input by the column of `points` that names the stations
+                if column.is_unique and any(np.isin(names, column).all() for names in station_names):
+                    values = values.set_axis(column.astype(str))
+                    break
+        values, dim = by_label(values, station_names, what)
         if dim is None:
             return values
         values = values.transpose(..., dim)
@@ -332,7 +398,7 @@ class Fields:
 
     @property
     def inside(self) -> Array:
-        "Which places belong to the domain."
+        "Which places belong to the domain. By default, all points of a list do, and a grid's cells that have a value."
         if self._parts:
             return np.logical_or.reduce([part.inside for part in self._parts])
         if self._inside is not None:
@@ -355,24 +421,39 @@ class Fields:
             return Fields._of([part[tasks] for part in self._parts])
         tasks = [tasks] if isinstance(tasks, int | np.integer) else tasks
         part = copy.copy(self)
-        part.u, part.inputs = self.u[tasks], {name: values[tasks] for name, values in self.inputs.items()}
-        part._times, part.times = (None if t is None else t[tasks] for t in (self._times, self.times))
+        part.u = self.u[tasks]
+        part.inputs = {name: values[tasks] for name, values in self.inputs.items()}
+        part._times = None if self._times is None else self._times[tasks]
+        part.times = None if self.times is None else self.times[tasks]
         return part
 
-    def __repr__(self) -> str:
-        places, inside = self._places, self.inside
+    def _heading(self) -> str:
+        "The display's first line, such as '6 tasks of rain [mm] on points, 3 along station'."
+        names = ", ".join(f"{part.name} [{part.units}]" if part.units else part.name for part in self._each)
+        tasks = "1 task" if len(self) == 1 else f"{len(self)} tasks"
         listed = [axis.dims for axis in self.axes if axis.dims]
-        kind = "a curvilinear grid" if listed and len(listed[0]) > 1 else "points" if self._faces is None else "a mesh"
-        names = ", ".join(part.name + f" [{part.units}]" * bool(part.units) for part in self._each)
-        tasks = f"{len(self)} task{'s' * (len(self) != 1)} of {names} "
-        lines = [f"{tasks}on " + (f"{kind}, {counted(places)}" if listed else "a grid of"), *map(described, self.axes)]
+        if not listed:
+            return f"{tasks} of {names} on a grid of"
+        if len(listed[0]) > 1:
+            kind = "a curvilinear grid"
+        elif self._faces is None:
+            kind = "points"
+        else:
+            kind = "a mesh"
+        return f"{tasks} of {names} on {kind}, {counted(self._places)}"
+
+    def __repr__(self) -> str:
+        lines = [self._heading(), *map(described, self.axes)]
         times = self.times if self._stamps is None else self._stamps
         if times is not None:
-            ends = [str(time).split(".000")[0] for time in np.sort(times)[:: max(1, len(times) - 1)]]
-            lines.append(f"times: {' to '.join(ends)}" + ("" if self._stamps is None else ", one for each place"))
+            ends = np.sort(times)[[0, -1]] if len(times) > 1 else times
+            span = " to ".join(str(time).split(".000")[0] for time in ends)
+            lines.append(f"times: {span}" if self._stamps is None else f"times: {span}, one for each place")
         lines += dict.fromkeys(note for part in self._each for note in part._notes)
-        lines += [f"labels: {', '.join(self._labels)}"] * bool(self._labels)
+        if self._labels:
+            lines.append(f"labels: {', '.join(self._labels)}")
         lines.append(f"inputs: {', '.join(self.inputs) or 'none'}")
+        inside = self.inside
         gaps = sum(int((np.isnan(part.u) & part.inside).sum()) for part in self._each)
         values = sum(int(part.inside.sum()) for part in self._each) * len(self)
         lines.append(f"domain: {inside.sum():,} of {inside.size:,} places, with {gaps:,} of {values:,} values missing")

@@ -40,6 +40,7 @@ def axis_label(name: object, units: str = "") -> str:
 
 
 def on_page(axis: Axis, x: Array) -> Array:
+    "The coordinates at which positions along an axis are drawn."
     if axis.dims and axis.periodic:
         west = -180 if axis.values.min() < 0 else 0
         return (x - west) % 360 + west
@@ -49,16 +50,17 @@ def on_page(axis: Axis, x: Array) -> Array:
 class Slice(NamedTuple):
     result: xr.Dataset
     places: Places
-    cut: int  # the axis that is gone
-    shown: Array  # which sensors lie on it
-    where: str
+    cut: int  # the index of the vertical axis, which the slice lacks
+    shown: Array  # which sensors lie on the slice
+    where: str  # its height, in words
 
 # %% ../../nbs/use/24_drawing.ipynb #df46d452
-_SLAB = 0.2
+_SLAB = 0.2  # the share of scattered places that a slice holds
 
 
 def _slice(result: xr.Dataset, places: Places, x: Array) -> Slice:
     "`x` holds the sensors' positions."
+    # Cut across an axis that has levels, if there is one, and by preference one that is not known to be horizontal.
     k = min(range(3), key=lambda i: (bool(places.axes[i].dims), is_level(places.axes[i])))
     cut = places.axes[k]
     others = places.axes[:k] + places.axes[k + 1 :]
@@ -87,7 +89,7 @@ def _across(axes: Sequence[Axis]) -> int:
     "Which of two axes runs across the page."
 
     def claims(i: int) -> tuple[bool, ...]:
-        "The strongest comes first."
+        "The axis's reasons to run across, the strongest first."
         axis = axes[i]
         is_x = plain_name(axis.name) == "x" and not axis.is_latitude
         is_upright = axis.is_latitude or is_depth(axis)
@@ -107,7 +109,7 @@ def _triangles(places: Places) -> Array:
     return fans[(fans >= 0).all(1)]
 
 # %% ../../nbs/use/24_drawing.ipynb #2883ec7f
-_INK = 15_000  # square points, which the dots of a map share
+_INK = 15_000  # the area of all of a map's dots together, in square points
 
 
 def dot_size(count: int) -> float:
@@ -117,7 +119,8 @@ def dot_size(count: int) -> float:
 def paint(panel: Any, values: Array, places: Places, colours: str) -> Any:
     "Draw one field, and return what its colour bar describes."
     i = _across(places.axes)
-    across, up = places.axes[i], places.axes[1 - i]
+    across = places.axes[i]
+    up = places.axes[1 - i]
     if not across.dims and not up.dims:
         return panel.pcolormesh(across.values, up.values, values if i else values.T, cmap=colours)
     x = on_page(across, places.positions()[:, i])
@@ -142,7 +145,7 @@ MOST_SENSORS_SHOWN = 500
 
 
 def _mark_sensors(panel: Any, x: Array) -> str:
-    "`x` runs across and up. Returns a note for the title, if some are left out."
+    "Mark sensors at the page's coordinates `x`. If some are left out, return a note for the title."
     distinct = x[np.sort(np.unique(x, axis=0, return_index=True)[1])]
     shown = distinct[np.sort(np.random.default_rng(0).permutation(len(distinct))[:MOST_SENSORS_SHOWN])]
     size = min(_LARGEST_SENSOR, _SENSORS_INK / max(1, len(shown)))
@@ -152,7 +155,7 @@ def _mark_sensors(panel: Any, x: Array) -> str:
 # %% ../../nbs/use/24_drawing.ipynb #8d9b630c
 @cache
 def coastlines(fine: bool) -> list[Array]:
-    "Natural Earth's, in degrees, if cartopy has them on this machine. Nothing is downloaded."
+    "Natural Earth's coastlines in degrees, if cartopy has them on this machine. Nothing is downloaded."
     if not find_spec("cartopy"):
         return []
     from cartopy import config
@@ -167,12 +170,12 @@ def coastlines(fine: bool) -> list[Array]:
     return []
 
 # %% ../../nbs/use/24_drawing.ipynb #8d8647c1
-MOST_OBLONG = 10  # a map's sides, one over the other
+MOST_OBLONG = 10  # a map whose sides differ by more than this factor is stretched to fill its panel
 REGIONAL = 40  # degrees: a narrower map gets finer coasts
 
 
 def as_map(panel: Any, across: Axis, up: Axis) -> None:
-    "Give a drawn panel its true shape, where its axes are lengths of one kind; and on the Earth, its coasts."
+    "Give a panel its true shape, if both axes are horizontal and in one unit. On the Earth, add the coastlines."
     west, east = panel.get_xlim()
     south, north = panel.get_ylim()
     on_earth = across.is_longitude and up.is_latitude
@@ -190,7 +193,8 @@ def as_map(panel: Any, across: Axis, up: Axis) -> None:
 def _draw_maps(result: xr.Dataset, places: Places, x: Array, label: str, where: str) -> Figure:
     "`x` holds the sensors' positions, across and up."
     i = _across(places.axes)
-    across, up = places.axes[i], places.axes[1 - i]
+    across = places.axes[i]
+    up = places.axes[1 - i]
     layers = [("mean", "mean", FIELD)]
     if "std" in result:
         layers.append(("std", "standard deviation", SPREAD))

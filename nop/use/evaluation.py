@@ -6,12 +6,6 @@
 __all__ = ['METRICS', 'OF_THE_SPREAD', 'MOST_ROWS', 'Answers', 'answers_in', 'rows_of', 'Scored', 'pooled', 'scored_by_task',
            'task_labels', 'Evaluation']
 
-# %% ../../nbs/use/16_evaluation.ipynb #5ce3d134
-from collections.abc import Iterable
-
-from ..data.fields import Fields
-from ..neural.scoring.evaluation import Predictor
-
 # %% ../../nbs/use/16_evaluation.ipynb #89b70f31
 import math
 from collections.abc import Sequence
@@ -32,6 +26,10 @@ from .variable import Variable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+from collections.abc import Iterable
+
+from ..data.fields import Fields
+from ..neural.scoring.evaluation import Predictor
 
 # %% ../../nbs/use/16_evaluation.ipynb #d2e82561
 class Answers(NamedTuple):
@@ -40,10 +38,11 @@ class Answers(NamedTuple):
     targets: Readings
     mean: Tensor
     std: Tensor | None
+    own_times: Array | None = None  # the user's time for each reading, where the places have times of their own
 
 
 def answers_in(episode: Episode, output: Output) -> Answers:
-    "At an episode's targets. A mixture counts as the Gaussian with its mean and its spread."
+    "The `output` at an episode's targets. A mixture is scored as the Gaussian with the same mean and spread."
     row, cell = episode.targets.nonzero().T
     place = episode.grid.points()[cell]
     targets = Readings.on(episode.grid, place, task=episode.rows[row], value=episode.u[row, cell, 0])
@@ -52,7 +51,7 @@ def answers_in(episode: Episode, output: Output) -> Answers:
 
 # %% ../../nbs/use/16_evaluation.ipynb #ee80fe8a
 def _restored(variable: Variable, scale: Scale, normalised: Tensor) -> Array:
-    "Readings in the user's units. Single precision has moved those on a bound or at zero, and they are put back."
+    "Readings in the user's units. Single precision moves those on a bound or at zero a little, so put them back."
     z = scale.mean + scale.std * normalised.double().numpy()
     readings = variable.restore(z)
     exact = variable.limits if variable.log or variable.bounded else (0.0,)
@@ -62,13 +61,13 @@ def _restored(variable: Variable, scale: Scale, normalised: Tensor) -> Array:
 
 # %% ../../nbs/use/16_evaluation.ipynb #5e0c9420
 def _position(axis: Axis, unit: Array) -> Array:
-    "In the user's coordinates, without the digits that single precision has made up."
+    "Unit coordinates in the user's terms, rounded to the digits that single precision can hold."
     length = abs(axis.user(1) - axis.user(0))
     return axis.user(unit).round(math.floor(6.5 - math.log10(length)))
 
 # %% ../../nbs/use/16_evaluation.ipynb #c1ed5ee0
 def rows_of(fitted: Fitted, answers: Answers, times: pd.Index | None = None) -> pd.DataFrame:
-    "Indexed by task. `times` has each task's, in the user's terms; without them, the tasks are numbered."
+    "The answers as held-out rows, indexed by task. `times` has each task's time; by default it gets its number."
     axes = fitted.frame.axes
     tables = []
     for v, (variable, scale) in enumerate(zip(fitted.variables, fitted.frame.scales, strict=True)):
@@ -76,7 +75,12 @@ def rows_of(fitted: Fitted, answers: Answers, times: pd.Index | None = None) -> 
         targets = answers.targets.take(own)
         positions = np.column_stack(list(map(_position, axes, targets.place.numpy().T)))
         task = targets.task.numpy()
-        when = pd.Index(task, name="task") if times is None else times[task]
+        if answers.own_times is not None:
+            when = pd.Index(answers.own_times[own.numpy()], name="time")
+        elif times is not None:
+            when = times[task]
+        else:
+            when = pd.Index(task, name="task")
         mean = scale.mean + scale.std * answers.mean[own].double().numpy()
         std = None if answers.std is None else scale.std * answers.std[own].double().numpy()
         guess = Guess(variable, *variable.sharpened(mean, std))

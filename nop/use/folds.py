@@ -25,7 +25,7 @@ FOLDS = 5  # by default
 
 
 def _dealt(groups: Array, count: int, rng: np.random.Generator) -> Array:
-    "A fold for each entry, with as many groups in every fold. An entry with no group gets NaN."
+    "Deal the groups evenly into `count` folds, and return each entry's fold. An entry with no group gets NaN."
     codes, names = pd.factorize(groups.ravel(), sort=True)
     folds = rng.permutation(len(names))[codes] % count
     if (codes < 0).any():
@@ -34,20 +34,20 @@ def _dealt(groups: Array, count: int, rng: np.random.Generator) -> Array:
 
 # %% ../../nbs/use/19_folds.ipynb #279ccd3b
 def _places(fields: Fields) -> Array:
-    "Readings that share a place are one group."
+    "Each place's group. Places that coincide are one group."
     frame = Frame(fields.axes, Scale(0, 1), {}, spherical=True, scattered=not fields._places.even)
     return frame.space.first_twins().numpy()
 
 
 def _blocks(fields: Fields, count: int) -> Array:
-    "The domain is cut into about four blocks for each fold."
+    "Each place's block. The domain is cut into about four blocks for each of `count` folds."
     x = unit_positions(fields.axes, fields._places.positions())
     side = math.ceil((4 * count) ** (1 / x.shape[1]))
     return np.unique((x * side).astype(int).clip(0, side - 1), axis=0, return_inverse=True)[1].ravel()
 
 
 def _runs(fields: Fields, count: int) -> Array:
-    "Each task's fold, as a column; or each place's, where they have times of their own."
+    "Each task's fold, as `(tasks, 1)`. If the places have times of their own, each place's fold."
     if fields._stamps is not None:
         ranks = np.unique(fields._stamps, return_inverse=True)[1]
         return ranks * count // (ranks.max() + 1)
@@ -56,7 +56,7 @@ def _runs(fields: Fields, count: int) -> Array:
 
 # %% ../../nbs/use/19_folds.ipynb #c7c53851
 def _column(fields: Fields, name: str) -> Array:
-    "Its value at each place, or for each task and place."
+    "The column's value at each place, or at each task and place."
     places = fields._places
     columns: dict[str, Array] = {}
     columns |= {label: values.ravel() for label, (dims, values) in places.labels.items() if dims == places.dims}
@@ -73,7 +73,7 @@ def _column(fields: Fields, name: str) -> Array:
 
 # %% ../../nbs/use/19_folds.ipynb #7897450f
 def _own_groups(fields: Fields, by: Any) -> Array:
-    "The user's, with a gap where a text is empty."
+    "The groups that the user gave, as a column's name or as an array. An empty text is no group."
     places = fields._places
     if isinstance(by, str):
         groups = _column(fields, by)
@@ -108,7 +108,7 @@ def fold_labels(fields: Fields, by: Any, count: int | None, seed: int) -> Array:
 
 # %% ../../nbs/use/19_folds.ipynb #2ef0398b
 def without_column(fields: Fields, by: Any) -> Fields:
-    "A column of groups is neither an input nor a variable."
+    "The fields without the column of groups `by`, which must serve neither as an input nor as a variable."
     if not isinstance(by, str) or by in WAYS:
         return fields
     parts = [copy.copy(part) for part in fields._each if part.name != by]

@@ -35,7 +35,7 @@ REACH = 0.5  # of the longest lag: beyond it, few pairs remain, and all of them 
 
 
 def _joined(table: pd.DataFrame, longest: float) -> pd.DataFrame:
-    "Fine bins as a few wide ones, which are narrowest at the short lags."
+    "Merge the fine bins into a few wide ones, which are narrowest at the short lags."
     table = table[table["distance"] <= REACH * longest]
     which = np.ceil(SHOWN_BINS * (table["distance"] / (REACH * longest)) ** 0.7)
     sums = table.drop(columns="pairs").mul(table["pairs"], axis=0).groupby(which).sum()
@@ -100,7 +100,7 @@ SHOWN_EOFS = 2
 
 
 def _eofs(fitted: Fitted, prior: Process) -> Array:
-    "As maps. A volume's are not shown."
+    "The first variable's leading EOFs, as maps. A volume gets none, since they could not be drawn."
     outside = fitted.missing[0].ravel()
     seen = prior.climatology.seen[: len(outside)].numpy()
     if not seen.any() or len(fitted.places.axes) > 2:
@@ -110,7 +110,7 @@ def _eofs(fitted: Fitted, prior: Process) -> Array:
 
 # %% ../../nbs/use/25_learned.ipynb #8b1d5b1c
 class Picture(NamedTuple):
-    "Of the first variable. `modelled` names what the model works on, and `units` are that quantity's."
+    "What to draw of the first variable. `modelled` names the quantity that the model works on, in these `units`."
 
     name: str
     modelled: str

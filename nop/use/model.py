@@ -5,19 +5,7 @@
 # %% auto #0
 __all__ = ['Model', 'load']
 
-# %% ../../nbs/use/07_model.ipynb #be478882
-from dataclasses import replace
-
-from ..data.channels import as_inputs, stem_of
-from ..gp.conditioning.posterior import OUTLIERS
-from ..gp.conditioning.windows import HISTORIES
-from .request.sensors import own_sensors
-from .request.start import in_a_loop, start_inputs
-from .request.targets import own_times
-from .suggestions import Wish, suggest
-
 # %% ../../nbs/use/07_model.ipynb #237de45a
-import copy
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -29,214 +17,38 @@ import torch
 
 from ..data.fields import Fields, counted
 from ..data.io.readers import read_inputs
+from ..data.io.sensor_files import read_places
 from ..data.layout import described
 from ..data.positions import as_positions, axis_names
-from ..data.sensors import Sensors, read_places
-from ..gp.conditioning.events import WIDTHS
-from ..interface.estimates import Estimates
-from ..interface.method import posterior_on
-from ..neural.episodes import Scale
+from ..data.sensors import Sensors
 from ..neural.fast.device import choose_device
 from ..neural.scoring.evaluation import fixed_episodes
 from ..space.axes import Array, plain_name, variable_index
+from .episodes import episodes_at, given_sensors
 from .evaluation import Evaluation, scored_by_task, task_labels
-from .fitted import Fitted, beyond
+from .fitted import Fitted
 from .learned import learned
 from .loading import load_model
 from .model_file import save_model
-from .prediction import Outcome, Prediction, Read
-from .report import Report, as_budget, episodes_at, given_sensors
-from .request.maps import axis_order
-from .request.plausibility import check_count, check_inputs_of, check_units, usable, warn_of_readings
-from .request.sensors import check, question_of
-from .request.targets import Maps, Query, ask
-from .request.timeline import timeline
+from .prediction import Prediction
+from .report import Report, as_budget
+from .request.plausibility import check_inputs_of, warn_of_readings
+from .request.sensors import check
 from .summary import summary
-from .variable import Variable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+from ..data.channels import as_inputs, stem_of
+from ..gp.conditioning.posterior import OUTLIERS
+from ..gp.conditioning.windows import HISTORIES
+from .predicting import Wanted, fill_fields, matched_sensors, predict_field, screen
+from .request.start import in_a_loop, start_inputs
+from .suggestions import SensorRequest, suggest
 
 # %% ../../nbs/use/07_model.ipynb #daf14f26
-def _choice(name: str, value: str, choices: Sequence[str]) -> str:
+def _check_choice(name: str, value: str, choices: Sequence[str]) -> None:
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-    return value
-
-
-def _matched(fitted: Fitted, sensors: Any) -> list[Sensors]:
-    if not isinstance(sensors, Sensors | None):
-        raise TypeError(f"Pass the readings as nop.Sensors(x, u), not as {type(sensors).__name__}.")
-    if sensors is None and fitted.survey is not None:
-        return own_sensors(fitted)
-    units = {variable.name: variable.units for variable in fitted.variables}
-    if type(sensors) is Sensors and sensors._variables is None and len(fitted.reads) == 1:
-        sensors = copy.copy(sensors)
-        sensors._variables = np.full(len(sensors), fitted.names[fitted.reads[0]])
-    parts = (Sensors([], []) if sensors is None else sensors)._each(fitted.frame.axes, units, fitted.covariates)
-    return [part._distinct() for part in parts]
-
-# %% ../../nbs/use/07_model.ipynb #ea3e99e8
-def _believed(
-    fitted: Fitted, given: Sequence[Sensors], outliers: str, advice: str = ""
-) -> tuple[Fitted, Sequence[Sensors], Sequence[str]]:
-    "The sensors that can be used, the model with its bounds as they allow, and what to say of the others."
-    found = zip(given, fitted.variables, fitted.ranges, strict=True)
-    sensors, ruled = zip(*(usable(*each, outliers, advice) for each in found), strict=True)
-    return fitted.yielding([part.u for part in sensors], [part.noise for part in sensors]), sensors, ruled
-
-
-def _noise(variable: Variable, scale: Scale, sensors: Sensors, estimated: Array) -> Any:
-    "An estimate is carried back to the user's units at the readings' mean."
-    noise = sensors.noise
-    if noise is None and len(sensors):
-        z = variable.warp(sensors.u.mean())
-        noise = (variable.restore(z + scale.std * estimated) - variable.restore(z - scale.std * estimated)) / 2
-    return 0.0 if noise is None or not len(noise) else float(noise[0]) if np.ptp(noise) == 0 else noise
-
-# %% ../../nbs/use/07_model.ipynb #434f5e66
-def _judged(posterior: Estimates, order: Array, sensors: Sequence[Sensors]) -> list[list[Array]]:
-    "For each variable's readings: their noise, and the width of their event, which is NaN for none."
-    noise = posterior.noise
-    sizes = None if posterior.event_sizes is None else posterior.event_sizes.numpy()
-    widths = (
-        np.full(len(order), np.nan)
-        if sizes is None
-        else np.where(sizes.any(1), np.take(WIDTHS, sizes.argmax(1)), np.nan)
-    )
-    ends = np.cumsum(list(map(len, sensors)))[:-1]
-    return [
-        np.split(each[np.argsort(order)], ends) for each in (0.0 * order if noise is None else noise.numpy(), widths)
-    ]
-
-
-def _events(fitted: Fitted, sensors: Sequence[Sensors], widths: Sequence[Array]) -> pd.DataFrame:
-    tables = []
-    for part, name, width in zip(sensors, fitted.names, widths, strict=True):
-        own, axes = ~np.isnan(width), [axis.name for axis in fitted.frame.axes]
-        columns = {"row": part.rows, **dict(zip(axes, part.x.T, strict=True)), "reading": part.u, "width": width}
-        columns |= {} if part.times is None else {"time": part.times[part._when]}
-        tables.append(pd.DataFrame({k: values[own] for k, values in columns.items()}).assign(variable=name))
-    return pd.concat([table for table in tables if len(table)] or tables[:1]).sort_values("row", ignore_index=True)
-
-# %% ../../nbs/use/07_model.ipynb #93d6b952
-def _check_history(is_table: bool, history: str) -> None:
-    if is_table and history != "both":
-        raise ValueError(
-            f"Readings that each have their own time count together, so history cannot be {history!r}. "
-            "Pass only the readings that may count."
-        )
-
-
-def _paired_times(fitted: Fitted, sensors: Sequence[Sensors], where: tuple[Any, Any, Any]) -> Array | None:
-    "The time of each wanted place, if they have their own and times are of any use."
-    _, coords, points = where
-    is_dated = any(part.times is not None for part in sensors)
-    if not is_dated and (any(map(len, sensors)) or not fitted.method.timed):
-        return None
-    if points is None and coords is None:
-        return fitted.places.times
-    return own_times(fitted, points)
-
-# %% ../../nbs/use/07_model.ipynb #93746ad9
-def _predict(
-    fitted: Fitted,
-    given: Sequence[Sensors],
-    where: tuple[Any, Any, Any],
-    times: Any,
-    history: str,
-    outliers: str,
-    device: torch.device,
-) -> Prediction:
-    "`where` holds `a`, `coords` and `points`."
-    fitted, sensors, ruled = _believed(fitted, given, outliers, 'If they are true, say so with outliers="keep".')
-    method = fitted.method
-    if outliers == "drop" and not method.finds_events:
-        raise ValueError(f"'{method.config.model}' finds no outliers to drop. Leave out outliers=, or fit 'knop'.")
-    _check_history(fitted.is_table, history)
-    paired = _paired_times(fitted, sensors, where) if times is None else None
-    line = timeline(fitted, sensors, times if paired is None else paired)
-    query, maps = ask(fitted, *where, line)
-    if paired is not None:
-        query = query._replace(places=replace(query.places, times=paired), slots=torch.tensor(line.wanted))
-        line = line._replace(wanted=line.wanted[:1], times=None)
-    question, order = question_of(fitted, sensors, line, maps)
-    posterior = posterior_on(device, method, question := question._replace(history=history, outliers=outliers))
-    estimated, widths = _judged(posterior, order, sensors)
-    events, noise = (
-        _events(fitted, sensors, widths),
-        list(map(_noise, fitted.variables, fitted.frame.scales, sensors, estimated)),
-    )
-    warn_of_readings(ruled, events["row"].unique(), len(order), outliers == "drop")
-    left_out = [np.setdiff1d(before.rows, after.rows) for before, after in zip(given, sensors, strict=True)]
-    if outliers == "drop" and len(events):
-        kept, left_out = torch.from_numpy(np.isnan(np.concatenate(widths))[order]), [*left_out, events["row"]]
-        question = question._replace(readings=question.readings.take(kept), outliers="keep")
-        posterior = posterior_on(device, method, question)
-    for count in set() if method.any_count else set(question.readings.task.bincount(minlength=line.size).tolist()):
-        check_count(count, method.training_budget(fitted.training.n_sensors), method.config.model)
-    read = [
-        Read(part.x, part.u, slots, ~np.isnan(w)) for part, slots, w in zip(sensors, line.slots, widths, strict=True)
-    ]
-    outcome = Outcome(
-        fitted,
-        question,
-        posterior,
-        query,
-        maps,
-        read,
-        noise,
-        np.unique(np.concatenate(left_out)),
-        events,
-        device=device,
-    )
-    return Prediction(outcome, line.wanted, line.times)
-
-# %% ../../nbs/use/07_model.ipynb #ce675116
-def _fill(fitted: Fitted, fields: Fields, history: str, device: torch.device) -> Prediction:
-    known = [part.u.reshape(len(part), -1) for part in fitted.converted(fields)._each]
-    for values, variable, seen in zip(known, fitted.variables, fitted.ranges, strict=True):
-        check_units(values, variable, seen)
-        for value in values[beyond(variable, seen, values, None) & variable.declared][:1]:
-            raise ValueError(f"'{variable.name}' has the value {value:g}, outside its bounds {variable.bounds}.")
-    fitted = fitted.yielding(known, [None] * len(known))
-    (tasks, rank), parts = fitted.tasks(fields).in_order(), fitted.converted(fields)._each
-    check_inputs_of(fields, fitted)
-    _check_history(fields._stamps is not None, history)
-    if not fitted.method.any_count:
-        as_budget(int(tasks.known.sum(1).max()))
-    question, places, order = (
-        fitted.question(tasks, tasks.known, history)._replace(noise_stated=False),
-        parts[0]._places,
-        axis_order(fields, fitted.frame.axes),
-    )
-    turn = () if any(axis.dims for axis in places.axes) else tuple(np.argsort(order).tolist())
-    x, inside = tasks.grid.base.points(), fields.inside.transpose(order if turn else None).ravel()
-    hidden = np.stack(
-        [~inside & (out | (part._inside is not None)) for part, out in zip(parts, fitted.hidden(x, 0.5), strict=True)]
-    )
-    inputs = tasks.a[: 1 if tasks.static else None, : len(x)] if fitted.covariates else None
-    steps = None if tasks.stamps is None else tasks.stamps[0, : len(x)]
-    query = Query(places, x, hidden, turn, inputs, steps=steps)
-    none = Read(np.zeros((0, len(places.axes))), *np.zeros((3, 0), int))
-    maps = Maps(
-        question.space,
-        question.a,
-        {},
-        None,
-        [name for name in fitted.covariates if name not in fitted.static] * fitted.elsewhere(tasks),
-    )
-    found = (
-        fitted,
-        question,
-        posterior_on(device, fitted.method, question),
-        query,
-        maps,
-        [none] * len(parts),
-        [0.0] * len(parts),
-    )
-    outcome = Outcome(*found, none.slots, pd.DataFrame(), known, fields._task_dim, device)
-    return Prediction(outcome, rank.tolist(), np.arange(len(fields)) if fields._times is None else fields._times)
 
 # %% ../../nbs/use/07_model.ipynb #b97276a5
 class Model:
@@ -246,13 +58,18 @@ class Model:
     model, `check` finds faulty stations, `suggest_sensors` places new ones, and `save` writes it to a file.
     `summary` and `plot` show what it learned, and `history` how its training went.
 
-    `variables` and `inputs` are names. `axes` describe the coordinates, in the order that positions are given in.
+    `variables` names what it predicts, and `inputs` names what it must be given as `a`. `axes` describes its
+    coordinates. An array of positions has a column for each axis, in that order.
     """
 
     def __init__(self, fitted: Fitted, report: Mapping[str, Any] | Callable[[], Report]) -> None:
-        self._fitted, self._report, several = fitted, report, len(fitted.variables) > 1
-        self.axes, self.variables, self.inputs = fitted.frame.axes, tuple(fitted.names), tuple(fitted.frame.inputs)
-        self.name, self.units = ", ".join(self.variables), "" if several else fitted.variables[0].units
+        self._fitted = fitted
+        self._report = report  # the scores, or a function that computes them
+        self.axes = fitted.frame.axes
+        self.variables = tuple(fitted.names)
+        self.inputs = tuple(fitted.frame.inputs)
+        self.name = ", ".join(self.variables)
+        self.units = fitted.variables[0].units if len(self.variables) == 1 else ""
 
     @cached_property
     def report(self) -> Report:
@@ -268,15 +85,16 @@ class Model:
     def history(self) -> pd.DataFrame:
         """The training curves, with a row for each epoch. A model with no network has no rows.
 
-        `loss` is the mean over the epoch's batches. `val_rel_l2` and `val_rmse` are the validation errors, and the
-        model has the weights of the best epoch. With a latent, `val_kl` and `val_nll` are the two terms of its loss,
-        and their sum per value, `val_loss`, chooses that epoch.
+        `loss` is the mean training loss of the epoch. `val_rel_l2` and `val_rmse` are the errors on the validation
+        tasks, and the model keeps the weights of its best epoch. A model with a latent variable also has `val_kl` and
+        `val_nll`, the two terms of its loss. Their sum per value is `val_loss`, which then decides the best epoch.
         """
         rows = [dict(row) for row in self._fitted.history]
         return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="epoch"))
 
     def __repr__(self) -> str:
-        kind, inputs = self._fitted.method.config.model, ", ".join(self.inputs) or "none"
+        kind = self._fitted.method.config.model
+        inputs = ", ".join(self.inputs) or "none"
         return f"Model({kind} for {self.name}; places: {counted(self._fitted.places)}; inputs: {inputs})"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
@@ -287,12 +105,16 @@ class Model:
         return {name: self._fitted.input_units.get(name, "") for name in self.inputs}
 
     def _inputs(self, a: Any) -> Any:
+        "The user's `a`, split into its channels if it has several, or read from its file if it is a path."
         stem = stem_of(self.inputs)
         if stem and hasattr(a, "ndim") and not isinstance(a, pd.DataFrame):
             return as_inputs(a, stem, len(self.inputs))
-        return read_inputs(a, self.inputs) if self.inputs and isinstance(a, str | Path) and Path(a).suffix else a
+        if self.inputs and isinstance(a, str | Path) and Path(a).suffix:
+            return read_inputs(a, self.inputs)
+        return a
 
     def _points(self, points: Any) -> Any:
+        "The user's `points`, read from their file if they are a path."
         if not isinstance(points, str | Path):
             return points
         x, _, columns = read_places(points, self.axes, self._input_units, self._fitted.reaches_anywhere)
@@ -315,21 +137,29 @@ class Model:
             pred = model.predict(nop.Sensors([0.1, 0.4, 0.8], [0.59, 0.59, -0.95]))
             pred.mean, pred.std
 
-        `a` holds this task's inputs, if the model was fitted with any. The field is at the training fields' places, on
-        the grid `coords`, or at `points`; and at each of the sensors' times, or at `times`, which may lie ahead.
-        If `points` is a table with a column of times, each place is predicted at its own time. `a` and `points` may be
-        the paths of files.
+        A model that was fitted to one survey or one table of tracks needs no `sensors`: it uses that table's readings.
+        `a` holds the inputs of the field to predict, if the model was fitted with any. It may be the path of a file.
 
-        A model of one survey uses that survey's readings, unless it is given other `sensors`. A model of tracks or of a
-        dated survey gives one map, at the time of the latest reading, unless `times` or `points` name others.
-        `history` says which other times' readings count: `"both"`, `"past"` or `"none"`. A reading far from what the
-        others imply is an event: with `outliers="auto"` the field follows it, and the intervals widen nearby.
-        `"drop"` leaves it out, and `"keep"` treats it as any other. `device` is where the work is done: `"cpu"`,
-        `"cuda"`, `"cuda:N"` or `"auto"`. The results are numpy arrays either way.
+        By default the prediction is at the places of the training fields. `coords` asks for a grid instead, with one
+        1D array for each axis. `points` asks for a list of places: an `(n, d)` array, a table, or the path of a table.
+
+        By default the prediction is at each of the sensors' times. `times` asks for others, which may lie ahead. If
+        `points` is a table with a column of times, each row gets one value, at its own time. A model of tracks
+        predicts its own rows in that way by default. At places without times, it gives one map, at the latest reading.
+
+        `history` says whether readings at other times count: `"both"` earlier and later ones, `"past"` only earlier
+        ones, or `"none"`. `outliers` says what to do with an event, which is a reading far from what the others imply.
+        With `"auto"` the field follows it, and the intervals widen nearby. `"drop"` leaves it out, and `"keep"` treats
+        it as any other reading.
+
+        `device` is where the work is done: `"cpu"`, `"cuda"`, `"cuda:N"` or `"auto"`. The results are numpy arrays.
         """
-        options = _choice("history", history, HISTORIES), _choice("outliers", outliers, list(OUTLIERS))
-        asked, where = (self._inputs(a), coords, self._points(points)), choose_device(device)
-        return _predict(self._fitted, _matched(self._fitted, sensors), asked, times, *options, where)
+        _check_choice("history", history, HISTORIES)
+        _check_choice("outliers", outliers, list(OUTLIERS))
+        wanted = Wanted(self._inputs(a), coords, self._points(points), times)
+        chosen_device = choose_device(device)
+        matched = matched_sensors(self._fitted, sensors)
+        return predict_field(self._fitted, matched, wanted, history, outliers, chosen_device)
 
     def rollout(
         self,
@@ -343,13 +173,15 @@ class Model:
     ) -> Prediction:
         """The `steps` frames after `start`, as a `nop.Prediction` with the times 1 to `steps`.
 
-        The model must have been fitted to fields with `lags`. Each answer is the next one's input, and a sample is a
-        whole trajectory. `start` is `lags` frames, the earliest first: an array, a dict of them by variable,
-        `nop.Fields`, or a file. With `None`, the sensors must find the field by themselves. Their times count steps
-        from 1, and they may read only some frames and some variables. `a` holds the trajectory's own inputs, if there
-        are any. `points` and `device` are those of `predict`.
+        The model must have been fitted to fields with `lags`. Each predicted frame becomes an input for the next one,
+        and each of the prediction's samples is a whole trajectory.
+
+        `start` holds the last `lags` known frames, the earliest first. It is an array, a dict of arrays by variable,
+        `nop.Fields`, or the path of a file. With `start=None`, the model must find the field from the sensors alone.
+        The sensors' times count steps from 1, and they need not read every frame or every variable. `a` holds the
+        trajectory's other inputs, if there are any. `points` and `device` are as in `predict`.
         """
-        looped = Model(in_a_loop(self._fitted, steps, _matched(self._fitted, sensors)), {})
+        looped = Model(in_a_loop(self._fitted, steps, matched_sensors(self._fitted, sensors)), {})
         inputs = start_inputs(self._fitted, start, a)
         return looped.predict(sensors, a=inputs, points=points, times=np.arange(1, steps + 1), device=device)
 
@@ -363,7 +195,8 @@ class Model:
         """
         if not isinstance(fields, Fields):
             raise TypeError("Pass the data as nop.Fields(u).")
-        return _fill(self._fitted, fields, _choice("history", history, HISTORIES), choose_device(device))
+        _check_choice("history", history, HISTORIES)
+        return fill_fields(self._fitted, fields, history, choose_device(device))
 
     def evaluate(
         self,
@@ -375,14 +208,17 @@ class Model:
         seed: int = 0,
         history: str = "none",
     ) -> Evaluation:
-        """`rel_l2`, `rmse`, `nll`, `crps`, `coverage` and `width`: means over tasks, on the points with no sensor.
+        """Score the model on whole fields: it reads each at a few sensors, and predicts the points with no sensor.
 
             model.evaluate(nop.Fields(waves[-6:], coords=[x], periodic=True), n_sensors=4)["rmse"]
 
-        The sensors are at `positions`, or drawn at random: `n_sensors` of them, or by default as many as in training.
-        `worst_coverage` is the least in any quarter of the map. A deterministic model has `None` for the scores of a
-        spread. With several variables, each has its own scores under its name, and `positions` may be a dict by
-        variable. The result is a dict, whose `table` has the scored readings, and whose `plot_errors()` maps them.
+        The sensors are at `positions`, or else they are drawn at random in some `layout`. `n_sensors` is their number,
+        which by default is as in training. With several variables, `positions` may be a dict by variable.
+
+        The result is a dict. `rel_l2`, `rmse`, `nll` and `crps` are means over the tasks, and so are the `coverage`
+        and the `width` of the 95% intervals. `worst_coverage` is the least coverage in any quarter of the map. A
+        deterministic model has `None` for the scores that need a spread. With several variables, each has such a dict
+        under its name. The result's `table` has the scored readings, and its `plot_errors()` maps them.
         """
         if positions is not None and n_sensors is not None:
             raise ValueError("Give n_sensors or positions, not both.")
@@ -395,39 +231,43 @@ class Model:
                 "Score the model with its `report`, or with nop.cross_validate."
             )
         if positions is not None:
-            x = [
-                tasks.grid.lifted(fitted.frame.unit(each), v)
-                for v, each in self._positions(positions, "positions").items()
-            ]
+            by_variable = self._positions(positions, "positions")
+            x = [tasks.grid.lifted(fitted.frame.unit(each), v) for v, each in by_variable.items()]
             batches = list(episodes_at(tasks, torch.cat(x)))
         else:
             budget = fitted.training.n_sensors if n_sensors is None else as_budget(n_sensors)
-            if n_sensors is not None and budget[1] >= (cells := int(tasks.known.sum(1).max())):
+            cells = int(tasks.known.sum(1).max())
+            if n_sensors is not None and budget[1] >= cells:
                 raise ValueError(f"{budget[1]} sensors would leave none of the {cells} cells to score.")
             batches = list(fixed_episodes(tasks, budget, layout, seed))
-        predict = given_sensors(fitted, tasks, batches, _choice("history", history, HISTORIES), seed)
+        _check_choice("history", history, HISTORIES)
+        predict = given_sensors(fitted, tasks, batches, history, seed)
         times = task_labels(fields)[rank.argsort().numpy()]
         return Evaluation.of(fitted, *scored_by_task(fitted, predict, batches, times))
 
     def _positions(self, x: Any, what: str) -> dict[int, Array]:
-        "By the variables' indices. Unless `x` is a dict by variable, each reads all that sensors measure."
-        axes = {plain_name(name) for axis in self.axes for name in axis_names(axis)}
-        if isinstance(x, Mapping) and not axes & set(map(plain_name, x)) and len(self.variables) > 1:
+        "The sensors' positions for each variable's index. Unless `x` is a dict by variable, all share them."
+        coordinates = {plain_name(name) for axis in self.axes for name in axis_names(axis)}
+        is_by_variable = isinstance(x, Mapping) and coordinates.isdisjoint(map(plain_name, x))
+        if is_by_variable and len(self.variables) > 1:
             return {
                 variable_index(name, self.variables): as_positions(each, self.axes, what) for name, each in x.items()
             }
-        return dict.fromkeys(self._fitted.reads or range(len(self.variables)), as_positions(x, self.axes, what))
+        measured = self._fitted.reads or range(len(self.variables))
+        return dict.fromkeys(measured, as_positions(x, self.axes, what))
 
     def check(self, sensors: Sensors, *, a: Any = None) -> pd.DataFrame:
-        """Each station's `bias`, `spread` and `score` against what the others imply, worst first. Sound ones score 1.
+        """Find faulty stations. The result is a table with a row for each station, the worst first.
 
             readings = waves[:10, ::4] + 0.5 * (x[::4] == 0.25)  # eight stations at ten times; one reads too much
             model.check(nop.Sensors(np.tile(x[::4], 10), readings.ravel(), times=np.arange(10).repeat(8)))
 
-        Stations are told apart by the sensors' `names`, or else by position. `a` is that of `predict`.
+        Each reading is compared with what the other stations imply. `bias` and `spread` are the mean and the standard
+        deviation of those differences. `score` is their size over the size that the model expects, so a sound station
+        scores about 1. Stations are told apart by the sensors' `names`, or else by position. `a` is as in `predict`.
         """
-        fitted, kept, ruled = _believed(self._fitted, _matched(self._fitted, sensors), "auto")
-        warn_of_readings(ruled, np.zeros(0), 0, True)
+        fitted, kept, remarks = screen(self._fitted, matched_sensors(self._fitted, sensors), "auto")
+        warn_of_readings(remarks, np.zeros(0), 0, True)
         return check(fitted, kept, self._inputs(a))
 
     def summary(self) -> pd.DataFrame:
@@ -435,7 +275,8 @@ class Model:
 
             model.summary()
 
-        They are in the data's units, or in those of its logarithm or its warp, if it has one. A half-life is in steps.
+        The figures are in the data's units. If the model works on the variable's logarithm or on a power of it, they
+        are in the units of that. A half-life is counted in steps, the usual distance between the training times.
         """
         return summary(self._fitted)
 
@@ -444,7 +285,7 @@ class Model:
 
             model.plot()
 
-        With several variables, they are the first one's.
+        A model of several variables draws the first one.
         """
         from nop.use.charts import draw_model
 
@@ -462,29 +303,42 @@ class Model:
         region: Any = None,
         points: Any = None,
     ) -> Array:
-        """`(n, d)` positions that lower the map's variance most, best first, among `candidates` or the map's places.
+        """The `(n, d)` positions at which new sensors would lower the map's variance most, the best first.
 
             model.suggest_sensors(2, existing=[0.1])
 
-        `existing` is `Sensors`, or their positions. The map is `points`, as in `predict`; by default it is the model's
-        grid, or the box around its stations. With a `region`, as in a prediction's `over`, only that part counts. With
-        several variables, the new sensors read the one named by `reads`, and only `target` matters; by default, all do.
+        `existing` holds the sensors that are already there, as `nop.Sensors` or as positions. For a model of one
+        survey, they are by default that survey's samples.
+
+        The map is `points`, as in `predict`. By default it is the model's grid, or the box around its stations. With a
+        `region`, as in a prediction's `over`, only that part of the map counts. The new positions are chosen among the
+        map's places, or among `candidates`.
+
+        With several variables, `reads` names the one that the new sensors measure. `target` names the one whose
+        variance is to be lowered; by default all count.
         """
         if reads is None and len(self._fitted.reads) == 1:
             reads = self.variables[self._fitted.reads[0]]
         if reads is None and len(self.variables) > 1:
             raise ValueError(f"Say which of {self.name} the new sensors read, with reads=.")
         if isinstance(existing, Sensors) or (existing is None and self._fitted.survey is not None):
-            sensors = _matched(self._fitted, existing)
+            sensors = matched_sensors(self._fitted, existing)
         else:
             x = self._positions([] if existing is None else existing, "existing")
-            sensors = [
-                Sensors(each, np.ones(len(each)))
-                for each in (x.get(v, np.zeros((0, len(self.axes)))) for v in range(len(self.variables)))
-            ]
-        which = [None if name is None else variable_index(name, self.variables) for name in (reads, target)]
-        wish = Wish(n, self._inputs(a), sensors, candidates, self._points(points), region, which[0] or 0, which[1])
-        return suggest(self._fitted, wish)
+            nowhere = np.zeros((0, len(self.axes)))
+            positions = [x.get(v, nowhere) for v in range(len(self.variables))]
+            sensors = [Sensors(each, np.ones(len(each))) for each in positions]  # the values make no difference
+        request = SensorRequest(
+            n=n,
+            a=self._inputs(a),
+            existing=sensors,
+            candidates=candidates,
+            points=self._points(points),
+            region=region,
+            reads=0 if reads is None else variable_index(reads, self.variables),
+            target=None if target is None else variable_index(target, self.variables),
+        )
+        return suggest(self._fitted, request)
 
     def save(self, path: str | Path) -> None:
         "Write the model as one safetensors file, which `nop.load` and the shell's `nop predict` read."

@@ -32,21 +32,15 @@ def _checksum(description: str, tensors: dict[str, Tensor]) -> str:
     digest = hashlib.sha256(description.encode())
     for name, tensor in sorted(tensors.items()):
         digest.update(f"{name} {tensor.dtype} {list(tensor.shape)}".encode())
-        digest.update(
-            tensor.detach()
-            .cpu()
-            .flatten()
-            .clone(memory_format=torch.contiguous_format)
-            .view(torch.uint8)
-            .numpy()
-            .tobytes()
-        )
+        flat = tensor.detach().cpu().flatten().clone(memory_format=torch.contiguous_format)
+        digest.update(flat.view(torch.uint8).numpy().tobytes())
     return digest.hexdigest()
 
 # %% ../../nbs/use/27_model_file.ipynb #bcbd80d8
 def write_model_file(path: Path, description: dict[str, Any], tensors: dict[str, Tensor]) -> None:
     "Write the file whole, or leave an earlier one as it was."
-    text, tensors = json.dumps({"format": MODEL_FORMAT} | description), {k: t.contiguous() for k, t in tensors.items()}
+    text = json.dumps({"format": MODEL_FORMAT} | description)
+    tensors = {name: tensor.contiguous() for name, tensor in tensors.items()}
     content = save(tensors, {"nop": text, "sha256": _checksum(text, tensors)})
     with replacing(path) as temporary:
         temporary.write_bytes(content)
@@ -57,9 +51,11 @@ def read_model_file(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
         raise FileNotFoundError(f"There is no model file at {path}.")
     try:
         with safe_open(path, "pt") as file:
-            metadata, names = file.metadata(), file.keys()
+            metadata = file.metadata()
+            names = file.keys()
             description = json.loads(metadata["nop"])
-            version, tensors = int(description["format"]), {name: file.get_tensor(name).clone() for name in names}
+            version = int(description["format"])
+            tensors = {name: file.get_tensor(name).clone() for name in names}
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged, or is not a model saved by nop ({error}).") from None
     if version > MODEL_FORMAT:
@@ -72,7 +68,7 @@ def read_model_file(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
 
 # %% ../../nbs/use/27_model_file.ipynb #eb72ffd7
 def _stored_times(times: Array) -> tuple[dict[str, Any], Array]:
-    "Dates of numpy's are stored as whole numbers. Those of another calendar are stored as texts, with their indices."
+    "A description and an array for some times. Dates that numpy cannot hold are stored as texts, with indices."
     if times.dtype.kind in "Miuf":
         return {"type": str(times.dtype)}, times.view(np.int64) if times.dtype.kind == "M" else times
     texts, index = np.unique(times.astype(str), return_inverse=True)
@@ -84,12 +80,13 @@ def restored_times(description: Mapping[str, Any], stored: Array) -> Array:
 
 # %% ../../nbs/use/27_model_file.ipynb #0acc484c
 def _texts(label: Array) -> list[Any] | None:
-    "A label of numbers is stored as an array instead, since a grid's may be too large for the description."
+    "A label as texts for the description. One of numbers may be too large for that, so it gives `None`."
     return None if label.dtype.kind in "biuf" else label.astype(str).tolist()
 
 
 def save_model(path: Path, fitted: Fitted, report: Mapping[str, Any]) -> None:
-    frame, places = fitted.frame, fitted.places
+    frame = fitted.frame
+    places = fitted.places
     added = addition(fitted.method.config.model)
     first, *others = (
         {"variable": asdict(variable), "u": {"scale": scale, "range": seen}}
@@ -124,9 +121,12 @@ def save_model(path: Path, fitted: Fitted, report: Mapping[str, Any]) -> None:
     arrays = {f"coords.{i}": axis.values for i, axis in enumerate(frame.axes)} | {"missing": fitted.missing}
     arrays |= {f"static.{name}": values for name, values in fitted.static.items()}
     arrays |= {f"labels.{name}": values for name, (_, values) in places.labels.items() if _texts(values) is None}
-    arrays |= {} if places.faces is None else {"faces": places.faces}
-    arrays |= {} if fitted.survey is None else {"survey": fitted.survey}
+    if places.faces is not None:
+        arrays["faces"] = places.faces
+    if fitted.survey is not None:
+        arrays["survey"] = fitted.survey
     if places.times is not None:
         description["times"], arrays["times"] = _stored_times(places.times)
+    # An array from a file may be big-endian, which torch refuses.
     tensors = {name: torch.from_numpy(np.array(array, array.dtype.newbyteorder("="))) for name, array in arrays.items()}
     write_model_file(path, description, tensors | fitted.method.stored.state_dict(prefix="network."))

@@ -24,7 +24,7 @@ from ..space.grid import Grid, unit_grid
 
 # %% ../../nbs/use/29_network.ipynb #941302c0
 def _generator() -> torch.Generator:
-    "It follows torch's global seed, as the rest of the caller's loop does."
+    "A generator that is seeded from torch's global one, so that it follows the caller's `torch.manual_seed`."
     return torch.Generator().manual_seed(int(torch.randint(2**62, ())))
 
 # %% ../../nbs/use/29_network.ipynb #8cc59107
@@ -84,7 +84,7 @@ class TensorNetwork(nn.Module):
         return episode._replace(u=u.nan_to_num(), known=known, targets=episode.targets[..., None] & known)
 
     def loss(self, batch: Episode, beta: float = 1.0) -> Float[Tensor, ""]:
-        "Relative L² on the points with no sensor; with a latent, minus the ELBO per value, with `beta` on its KL term."
+        "The relative L² error where no sensor is. With a latent, minus the ELBO per value; `beta` weighs its KL term."
         return self.process.loss(batch, beta, _generator())
 
 # %% ../../nbs/use/29_network.ipynb #5bfa518c
@@ -122,7 +122,7 @@ def network(
     latent. A sensor that reads only some of them has NaN for the others.
 
     `periodic` is for all axes, or has a value for each. `settings` are sizes, such as `width`, `modes` and `layers`.
-    The layout is that of `nop.fit`, and with `published=True` it is the paper's own.
+    The network has the improvements that `nop.fit` gives it. With `published=True`, it is built as the paper has it.
     """
     models = [name for name, variant in VARIANTS.items() if variant.parts]
     if model not in models:

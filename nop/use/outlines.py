@@ -28,7 +28,7 @@ def _direction(axis: Axis) -> str | None:
 
 
 def is_level(axis: Axis) -> bool:
-    "Whether it is known to run east or north, and not up."
+    "Whether the axis is known to be horizontal: it runs east or north."
     return _direction(axis) is not None
 
 
@@ -87,7 +87,7 @@ def _could_be_degrees(polygons: shapely.Geometry) -> bool:
 
 
 def _system(drawn: Drawn, on_earth: bool) -> Any:
-    "pyproj's, or `None` for the map's own."
+    "The region's coordinate system as a `pyproj.CRS`, or `None` if it is in the map's own coordinates."
     import pyproj  # here, since few regions need it
 
     if drawn.system is None:
@@ -99,7 +99,7 @@ def _system(drawn: Drawn, on_earth: bool) -> Any:
         raise ValueError(f"The region's coordinate system '{drawn.system}' is unknown. Give its EPSG code.") from None
 
 # %% ../../nbs/use/11_outlines.ipynb #e251e069
-PIECES = 200  # into which the outline is cut at least, since a straight edge bends in another system
+PIECES = 200  # the outline is cut into at least so many, since a straight edge bends in another system
 
 
 def _converted(polygons: shapely.Geometry, system: Any, east: Axis, north: Axis) -> shapely.Geometry:

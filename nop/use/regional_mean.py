@@ -50,7 +50,7 @@ def _gaussian(prediction: "Prediction") -> Posterior | None:
 
 # %% ../../nbs/use/13_regional_mean.ipynb #fa40474e
 def _by_covariance(posterior: Posterior, field: "Prediction", std: Array, weights: Array) -> float:
-    "`field` is of one time, and `std` is its own."
+    "The average's standard deviation, for a `field` at one time whose places have the standard deviations `std`."
     outcome = field._outcome
     cells = torch.arange(len(weights))
     targets = outcome.targets(outcome.query, torch.full_like(cells, field._which[0]), cells, field._v)
@@ -61,7 +61,7 @@ DRAWS = 1000  # which leave an error of about 2% in a standard deviation
 
 
 def _by_draws(field: "Prediction", std: Array, weights: Array) -> float:
-    "`field` is of one time, and `std` is its own."
+    "The same standard deviation as `_by_covariance` gives, but from draws."
     outcome = field._outcome
     order = spatial_order(outcome.fitted.frame.space.base.embed(outcome.query.x)).numpy()
     order = order[std[order] > 0]
@@ -70,7 +70,7 @@ def _by_draws(field: "Prediction", std: Array, weights: Array) -> float:
     draws = field._part(slice(None), cells).sample(DRAWS, seed=0)[:, 0]
     first = weights[cells] * pairs.first.numpy()
     second = weights[cells] * pairs.second.numpy()
-    with_themselves = (first * second) @ draws.var(0, ddof=1)
+    with_themselves = (first * second) @ draws.var(0, ddof=1)  # the pairs with i = j belong to the first sum
     between = np.cov(draws @ first, draws @ second)[0, 1] - with_themselves
     return float(np.sqrt(max(0, np.square(weights * std).sum() + between)))
 

@@ -43,7 +43,7 @@ def areas(frame: Frame, places: Places) -> Array:
 
 # %% ../../nbs/use/12_regions.ipynb #c549e27c
 def extent(axes: Sequence[Axis], margin: float = 0.0) -> Array:
-    "The `(2, axes)` lowest and highest coordinates, with a `margin` as a share of each axis that does not wrap."
+    "The lowest and highest coordinates, as `(2, axes)`. An axis that does not wrap grows by the share `margin`."
     ends = [np.sort(axis.user([0, 1] if axis.periodic else [-margin, 1 + margin])) for axis in axes]
     return np.transpose([end.clip(-90, 90) if axis.is_latitude else end for axis, end in zip(axes, ends, strict=True)])
 
@@ -75,7 +75,7 @@ def _on_the_map(region: Any, axes: Sequence[Axis], ends: Array) -> shapely.Geome
 
 # %% ../../nbs/use/12_regions.ipynb #f8418740
 def _in_outline(region: Any, frame: Frame, places: Places) -> Array:
-    "Which places lie in the region or on its edge. Of a volume, those are all the levels."
+    "Which places lie in the region or on its edge. In a volume, the region includes every level."
     ends = extent(places.axes)
     polygons = _on_the_map(region, frame.axes, ends)
     plane = horizontal(frame.axes)
@@ -86,7 +86,7 @@ def _in_outline(region: Any, frame: Frame, places: Places) -> Array:
 
 # %% ../../nbs/use/12_regions.ipynb #b4121405
 def _in_mask(region: Any, places: Places, turn: Sequence[int]) -> Array:
-    "`turn` is the order of the map's axes as the user sees them, if that is not the places' own."
+    "Each place's share in the region. `turn` is the order of the mask's axes, if it is not that of the places."
     mask = np.ma.filled(region, 0) if np.ma.isMaskedArray(region) else np.asarray(region)
     if mask.dtype.kind not in "biuf":
         raise TypeError("A region is a shapely geometry, a GeoDataFrame, the path of a GeoJSON file, or a mask.")
@@ -114,7 +114,7 @@ def weights_in(region: Any, frame: Frame, places: Places, turn: Sequence[int] = 
 
 # %% ../../nbs/use/12_regions.ipynb #2f1e701e
 def _filled(ends: Array, plane: Sequence[int], count: float) -> Array:
-    "About so many cell centres in the box `ends`, which may be flat. The cells are square in the `plane`."
+    "The centres of about `count` cells that fill the box `ends`. They are square along the axes `plane`."
     lengths = ends[1] - ends[0]
     varies = lengths > 0
     sizes = np.where(varies, count ** (1 / max(1, varies.sum())), 1)

@@ -29,7 +29,7 @@ from .report import Report
 def _rolled(
     network: Unrolled, episode: Episode, state: State, streams: Streams, factor: float, generator: torch.Generator
 ) -> Iterator[tuple[Episode, Output]]:
-    "Each frame of some windows, with the rollout's answer for it."
+    "Roll out from `state`, and pair each true frame with the model's output. `factor` scales the spread."
     frames = list(frames_of(episode, streams, network.config.relative_noise, generator))
     estimates = rollout(network.step, episode.grid, state, (frame.context for frame in frames), factor)
     return zip(frames, (estimate.output for estimate in estimates), strict=True)
@@ -44,12 +44,12 @@ def rollout_spread_factor(network: Unrolled, windows: Windows, training: TrainCo
     pairs: list[tuple[Episode, Output]] = []
     for episode in _episodes(network, windows, training):
         pairs += _rolled(network, episode, *network.begin(episode, generator), 1.0, generator)
-    outputs = (output for _, output in pairs)
+    outputs = (output for _, output in pairs)  # they are computed already, so the predictor just hands them out
     return spread_factor(lambda frame: next(outputs), (frame for frame, _ in pairs))
 
 # %% ../../nbs/use/18_rollout_scores.ipynb #0f1e95e8
 def _scores_by_step(fitted: Fitted, pairs: list[tuple[Episode, Output]], v: int) -> dict[str, torch.Tensor]:
-    "One variable's scores, as `(steps, windows)`."
+    "The scores of variable `v`, each as `(steps, rollouts)`."
     steps = []
     for frame, (mean, std) in pairs:
         own = Output(mean[..., v, None], None if std is None else std[..., v, None])
@@ -58,11 +58,13 @@ def _scores_by_step(fitted: Fitted, pairs: list[tuple[Episode, Output]], v: int)
 
 
 def _answers(fitted: Fitted, network: Unrolled, episode: Episode) -> dict[str, list[tuple[Episode, Output]]]:
+    "Each frame with its prediction, by the model with and without sensors, by persistence and by the mean."
     generator = torch.Generator().manual_seed(0)
-    start, streams = network.step.start(episode.a), network.sensors(episode, generator)
+    start = network.step.start(episode.a)
+    streams = network.sensors(episode, generator)
     factor = fitted.method.spread_factor or 1.0
     answers = {}
-    for name, rate in {"sensors": 1, "no_sensors": 0}.items():
+    for name, rate in {"sensors": 1, "no_sensors": 0}.items():  # the share of the frames that are read
         own = streams._replace(
             reads=network.readable.expand_as(streams.reads), rate=torch.full_like(streams.rate, rate)
         )
@@ -82,7 +84,8 @@ def report_on_rollouts(fitted: Fitted, network: Unrolled, windows: Windows) -> R
         for name in batches[0]:
             parts = [_scores_by_step(fitted, answers[name], v) for answers in batches]
             scores[name] = {metric: torch.cat([part[metric] for part in parts], 1) for metric in parts[0]}
-        ours, mean_rmse = scores["sensors"], scores.pop("mean")["rmse"].nanmean().item()
+        ours = scores["sensors"]
+        mean_rmse = scores.pop("mean")["rmse"].nanmean().item()
         report: dict[str, Any] = {name: ours[name].nanmean().item() if name in ours else None for name in METRICS}
         report |= {
             "held_out": "trajectories",

@@ -16,7 +16,9 @@ from matplotlib.rcsetup import cycler
 from ..neural.variants.table import VARIANTS, addition
 
 # %% ../../nbs/use/23_style.ipynb #d06bd0c5
-TRUTH, FIELD, SPREAD = "#222222", "viridis", "magma"
+TRUTH = "#222222"
+FIELD = "viridis"
+SPREAD = "magma"
 
 COLOURS = {
     "fno": "#777777",
@@ -57,7 +59,7 @@ ADDED_COLOURS = ("#882255", "#999933", "#332288", "#44AA99")
 
 
 def colour(model: str) -> str:
-    "A model's colour, the same in every figure. Those that a user adds get theirs in turn."
+    "A model's colour, the same in every figure. Models that a user adds take the `ADDED_COLOURS` in turn."
     added = [name for name in VARIANTS if addition(name)]
     return ADDED_COLOURS[added.index(model) % len(ADDED_COLOURS)] if model in added else COLOURS.get(model, TRUTH)
 

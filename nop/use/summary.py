@@ -30,11 +30,13 @@ from .methods import with_covariance
 
 # %% ../../nbs/use/22_summary.ipynb #4ef65411
 def fitted_process(fitted: Fitted) -> tuple[Process, Variogram]:
+    "The model's Gaussian process and its variogram. An input that changes between tasks is held at its mean."
     typical_inputs = fitted.static_on(fitted.frame.space).nan_to_num()
     return with_covariance(fitted.method, "kernel to show").learned(typical_inputs)
 
 
 def _training_places(fitted: Fitted, v: int, most: int) -> Readings:
+    "At most so many of the places where variable `v` is in the domain, with their static inputs."
     space = fitted.frame.space
     cells = thinned(torch.from_numpy(np.flatnonzero(~fitted.missing[v])), most)
     return Readings.of(space.base.points()[cells], variable=v, inputs=fitted.static_on(space)[0, cells].nan_to_num())
@@ -52,6 +54,7 @@ LAGS = 48
 
 
 def _curve(prior: Prior, places: Readings, axis: int) -> Curve:
+    "The fitted variogram along one axis, as a mean over pairs that start at the `places`."
     space = prior.space.base
     lag = np.geomspace(SHORTEST * space.spacing, 0.5, LAGS)
     h = torch.from_numpy(lag).repeat_interleave(places.size)
@@ -60,7 +63,7 @@ def _curve(prior: Prior, places: Readings, axis: int) -> Curve:
         first.place[:, axis] = first.place[:, axis].minimum(1 - h)
     second = first._replace(place=first.place.clone())
     second.place[:, axis] += h
-    each_alone = torch.arange(first.size)[:, None]
+    each_alone = torch.arange(first.size)[:, None]  # a batch of single pairs, to avoid the whole covariance matrix
     p, q = (prior.at(ends).take(each_alone) for ends in (first, second))
     semivariance = (p.variance + q.variance) / 2 - prior.covariance(p, q)[..., 0]
     return Curve(lag, semivariance.view(LAGS, -1).mean(1).numpy())
@@ -72,11 +75,12 @@ class Stable(NamedTuple):
     ranges: Array  # as shares of the box
 
 
-LONGEST = 10  # of the box: a range that the curves do not bound ends here
-POWERS = (0.2, 2)
+LONGEST = 10  # times the box: the range of a variogram that never levels off
+POWERS = (0.2, 2)  # the least and the greatest p
 
 
 def stable(curves: Sequence[Curve]) -> Stable:
+    "Fit the stable model to the curves of all the axes."
     from scipy.optimize import least_squares  # slow to import, and a prediction has no use for it
 
     lags = np.array([curve.lag for curve in curves])
@@ -111,7 +115,7 @@ STEP = 1e-4  # of the box
 
 
 def _ranges(fitted: Fitted, maps: Float[Tensor, "maps columns columns"]) -> dict[str, Array]:
-    "Each map's range along each axis, in the middle of the domain and in the axis's units."
+    "Each component's range along each axis, mid-domain and in the axis's units. `maps` turn places into distances."
     space = fitted.frame.space.base
     middle = torch.full([space.dim], 0.5, dtype=torch.float64)
     lengthscales = math.sqrt(-2 * math.log(0.05))
@@ -145,10 +149,10 @@ def _parts(fitted: Fitted, prior: Process, v: int) -> pd.DataFrame:
 
 # %% ../../nbs/use/22_summary.ipynb #b163eca3
 def slopes(fitted: Fitted, prior: Prior, v: int) -> pd.DataFrame:
-    "The mean's `slope` on each input, in their units; and as `std`, the spread that a number explains."
+    "The mean's `slope` on each input, in the user's units. `std` is the spread that a numeric input explains."
     channels = fitted.frame.channels if fitted.covariates else 0
     place = _training_places(fitted, v, 1).place.expand(1 + channels, -1)
-    nothing_and_each = torch.eye(1 + channels)[:, 1:]
+    nothing_and_each = torch.eye(1 + channels)[:, 1:]  # first all inputs at 0, and then each in turn at 1
     means = prior.at(Readings.of(place, variable=v, inputs=nothing_and_each)).mean[:, 0].numpy()
     effects = iter(fitted.frame.scales[v].std * (means[1:] - means[0]))
     rows = []

@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, cast, get_type_hints
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -32,6 +32,7 @@ from ..neural.loop.windows import LEAST_BATCHES, Windows
 from ..neural.optimisation import TrainConfig
 from ..neural.variants.table import addition
 from ..space.axes import Array
+from .fit_settings import default_budget, from_values, plain_values
 from .fitted import Fitted
 from .methods import default_settings
 from .report import as_budget
@@ -43,13 +44,17 @@ LEAST_TASKS = 10
 
 
 def halves(fields: Trajectories) -> tuple[Any, Any]:
+    "Cut the tasks in two: between two trajectories, or in the middle of the only one."
     trajectories = fields._shape[0]
-    middle = len(fields) // trajectories * (trajectories // 2) or len(fields) // 2
+    tasks_in_each = len(fields) // trajectories
+    middle = tasks_in_each * (trajectories // 2)
+    if not middle:
+        middle = len(fields) // 2
     return fields[:middle], fields[middle:]
 
 
 def split_trajectories(fields: Trajectories, val: Fields | None) -> tuple[Trajectories, Trajectories, Trajectories]:
-    "Those for training, for validation and for the report."
+    "The tasks for training, for validation and for the report."
     if len(fields) < LEAST_TASKS:
         raise ValueError(
             f"A fit needs at least {LEAST_TASKS} frames after the first {fields.lags} of each trajectory, and there "
@@ -60,9 +65,9 @@ def split_trajectories(fields: Trajectories, val: Fields | None) -> tuple[Trajec
             raise ValueError(f"`val` must be trajectories with lags={fields.lags} too, and hold at least 2 tasks.")
         return fields, *halves(val)
     trajectories = fields._shape[0]
-    each = len(fields) // trajectories
-    whole = min(trajectories - 1, 2 * max(1, trajectories // 10))
-    held = whole * each if whole else 2 * max(1, each // 10)
+    tasks_in_each = len(fields) // trajectories
+    held_trajectories = min(trajectories - 1, 2 * max(1, trajectories // 10))
+    held = held_trajectories * tasks_in_each if held_trajectories else 2 * max(1, tasks_in_each // 10)
     return cast(Trajectories, fields[:-held]), *halves(cast(Trajectories, fields[-held:]))
 
 # %% ../../nbs/use/02_trajectory_fit.ipynb #4cbda7f0
@@ -73,10 +78,11 @@ BATCH_POINTS = 2**13  # of all the streams together
 def configure_loop(
     fields: Trajectories, frame: Frame, model: str, settings: Mapping[str, Any]
 ) -> tuple[StepConfig, TrainConfig]:
-    given = {name: value.item() if isinstance(value, np.generic) else value for name, value in settings.items()}
-    shape, cells = frame.space.even.shape, int(fields.inside.sum())
-    most = min(128, max(1, cells // 4))
-    budget = as_budget(given.pop("n_sensors", (min(8, math.ceil(most / 4)), most)))
+    "The model's and the training's settings: those given, and defaults that suit the data."
+    given = plain_values(settings)
+    shape = frame.space.even.shape
+    cells = int(fields.inside.sum())
+    budget = as_budget(given.pop("n_sensors", default_budget(cells)))
     if budget[1] >= cells:
         raise ValueError(f"{budget[1]} sensors would leave none of the {cells} cells to predict.")
     if given.get("even_sensors") and frame.scattered:
@@ -96,11 +102,7 @@ def configure_loop(
         "locality": max(1 / max(shape), 0.7 * spacing),
     }
     values |= given
-
-    def filled(kind: Any) -> Any:
-        return kind(**{name: values[name] for name in get_type_hints(kind) if name in values})
-
-    return filled(StepConfig), filled(TrainConfig)
+    return from_values(StepConfig, values), from_values(TrainConfig, values)
 
 # %% ../../nbs/use/02_trajectory_fit.ipynb #8632af6c
 def _range(values: Array) -> tuple[float, float]:
@@ -110,7 +112,8 @@ def _range(values: Array) -> tuple[float, float]:
 def _untrained(
     fields: Trajectories, model: str, settings: Mapping[str, Any], static: dict[str, Array], seed: int
 ) -> Fitted:
-    parts, first = fields._frames._each, fields._first
+    parts = fields._frames._each
+    first = fields._first  # holds the inputs that belong to whole trajectories
     lagged = {lag_name(part.name, lag): v for lag in range(1, fields.lags + 1) for v, part in enumerate(parts)}
     frame = Frame.of(fields._frames)
     scales = {name: frame.scales[v] for name, v in lagged.items()} | Frame.of(first).inputs
@@ -132,12 +135,13 @@ def _untrained(
 
 # %% ../../nbs/use/02_trajectory_fit.ipynb #db1d5c77
 def as_windows(fitted: Fitted, fields: Trajectories, length: int) -> Windows:
-    "A point counts as known in a frame if every variable has a value there."
-    config, count = fitted.method.config, len(fitted.variables)
+    "The trajectories as runs of `length` frames. A point is known in a frame if every variable has a value there."
+    config = fitted.method.config
+    count = len(fitted.variables)
     if fields.variables != tuple(fitted.names) or not fitted.frame.is_own(fields.axes):
         raise ValueError("`val` must hold the same variables as `fields`, on the same grid.")
-    own = {name: fitted.frame.inputs[name] for name in list(fitted.frame.inputs)[config.lags * count :]}
-    frame = replace(fitted.frame, inputs=own)
+    other_inputs = list(fitted.frame.inputs)[config.lags * count :]  # the earlier frames come first
+    frame = replace(fitted.frame, inputs={name: fitted.frame.inputs[name] for name in other_inputs})
     a = frame.stack(fields._first.inputs, fields._first._each[0].u.shape).chunk(count, 1)[0]
     tasks = DatedTasks.of(fields._frames, frame, fitted.frame.space, a)
     u = as_channels(tasks.u[..., 0], count).contiguous()
@@ -148,7 +152,7 @@ def as_windows(fitted: Fitted, fields: Trajectories, length: int) -> Windows:
     )
 
 # %% ../../nbs/use/02_trajectory_fit.ipynb #132d92dd
-BLOWN_UP = 10  # times the largest training value, as a distance from the mean
+BLOWN_UP = 10  # a rollout has blown up if it gets so many times as far from the mean as any training value
 
 
 def _checkpoint(path: str | Path, settings: Any, *parts: Windows) -> CheckpointFile:
@@ -169,11 +173,14 @@ def fit_trajectories(
     checkpoint: str | Path | None,
     options: Mapping[str, Any],
 ) -> tuple[Fitted, Any]:
-    "The model, and what makes its report. `options` are those of `Training`."
+    "The trained model, and a function that computes its report. `options` are those of `Training`."
     parts = split_trajectories(fields, val)
     fitted = replace(_untrained(parts[0], model, settings, static, options["seed"]), reads=tuple(reads))
-    config, step = fitted.method.config, cast(Step, fitted.method.stored)
-    windows, choosing, test = map(partial(as_windows, fitted), parts, (config.unroll, config.horizon, config.horizon))
+    config = fitted.method.config
+    step = cast(Step, fitted.method.stored)
+    windows = as_windows(fitted, parts[0], config.unroll)
+    validation = as_windows(fitted, parts[1], config.horizon)
+    test = as_windows(fitted, parts[2], config.horizon)
     step.inside.copy_(torch.from_numpy(parts[0].inside.ravel()))
     step.limit.fill_(BLOWN_UP * max(1, windows.u.abs().max().item()))
     network = Unrolled(step, torch.tensor([not reads or v in reads for v in range(step.outputs)]))
@@ -181,10 +188,10 @@ def fit_trajectories(
     training = Training(fitted.training, **options)
     if checkpoint:
         key = config, addition(model), fitted.training, training.seed, reads
-        training = training._replace(checkpoint=_checkpoint(checkpoint, key, windows, choosing))
+        training = training._replace(checkpoint=_checkpoint(checkpoint, key, windows, validation))
     device = options["device"]
-    history = training.descend(network.to(device), windows.to(device), choosing.to(device))
+    history = training.descend(network.to(device), windows.to(device), validation.to(device))
     network.cpu().requires_grad_(False).eval()
     if fitted.method.spread_factor:
-        fitted.method.spread_factor = rollout_spread_factor(network, choosing, fitted.training)
+        fitted.method.spread_factor = rollout_spread_factor(network, validation, fitted.training)
     return replace(fitted, history=history), partial(report_on_rollouts, fitted, network, test)

@@ -28,16 +28,18 @@ from .scores import Guess, Scores, held_out_rows
 
 # %% ../../nbs/use/21_validation.ipynb #627a22f9
 def _own_options(models: Sequence[str], options: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    "For each model that `fit` makes, the options without the settings that are only for the others."
+    "The options for each model. A setting that only some of the models can use is given only to those."
     usable = {model: settings_for(model) for model in models if model in model_names()}
-    someones = set[str]().union(*usable.values())
-    return {
-        model: {name: value for name, value in options.items() if name in usable.get(model, ()) or name not in someones}
-        for model in models
-    }
+    all_settings = set[str]().union(*usable.values())
+    found = {}
+    for model in models:
+        only_for_others = all_settings - usable.get(model, set())
+        found[model] = {name: value for name, value in options.items() if name not in only_for_others}
+    return found
 
 # %% ../../nbs/use/21_validation.ipynb #e644cdcd
 def _filled(model: str, given: Fields, wanted: Sequence[Array], options: dict[str, Any]) -> list[Guess]:
+    "Fit a model to the `given` fields, fill their gaps, and return each variable's guess at its `wanted` entries."
     guesses = []
     for part, asked in zip(fit(given, model=model, **options).fill(given)._each, wanted, strict=True):
         mean, std = part._whole
@@ -46,7 +48,7 @@ def _filled(model: str, given: Fields, wanted: Sequence[Array], options: dict[st
 
 # %% ../../nbs/use/21_validation.ipynb #26eecbd1
 def _guesses(model: str, given: Fields, wanted: Sequence[Array], options: dict[str, Any]) -> list[Guess]:
-    "One for each variable. A model that takes only one variable is fitted to each in turn."
+    "A guess for each variable. A model that takes only one variable is fitted to each in turn."
     if model == "idw":
         return list(map(inverse_distance, given._each, wanted))
     if not takes_one_variable(model):
@@ -78,23 +80,24 @@ MOST_SIDE_BY_SIDE = 10**6  # values
 
 
 def _with_added(added: Mapping[str, Variant], work: Callable[[Any], pd.DataFrame], job: Any) -> pd.DataFrame:
-    "A worker's process has not seen the user's `add_model`."
+    "Do a job after registering the user's added models, which a worker's process does not know."
     VARIANTS.update(added)
     return work(job)
 
 
-def _heard(work: Callable[[Any], pd.DataFrame], job: Any) -> tuple[pd.DataFrame, list[Warning | str]]:
+def _with_warnings(work: Callable[[Any], pd.DataFrame], job: Any) -> tuple[pd.DataFrame, list[Warning | str]]:
     with warnings.catch_warnings(record=True, action="default") as heard:
         return work(job), [each.message for each in heard]
 
 
 def _done(work: Callable[[Any], pd.DataFrame], jobs: list[Any], workers: int, scheduler: str | None) -> list[Any]:
+    "Each job's rows and warnings, from so many local `workers`, or from the Dask cluster at `scheduler`."
     if scheduler is None:
-        return Parallel(min(workers, len(jobs)))(delayed(_heard)(work, job) for job in jobs)
+        return Parallel(min(workers, len(jobs)))(delayed(_with_warnings)(work, job) for job in jobs)
     from distributed import Client  # of the extra `dask`
 
     with Client(scheduler) as client:
-        return client.gather(client.map(partial(_heard, work), jobs, pure=False))
+        return client.gather(client.map(partial(_with_warnings, work), jobs, pure=False))
 
 # %% ../../nbs/use/21_validation.ipynb #6413ea63
 def cross_validate(
@@ -111,9 +114,10 @@ def cross_validate(
 
         nop.cross_validate(nop.Fields(waves[:1], coords=[x], periodic=True), folds=2, local_steps=20)
 
-    `by` is `"place"`, `"time"` (runs of tasks) or `"block"` (blocks of the domain), with 5 `folds` by default. It may
-    also name a column of groups, such as boreholes, or be an array with each place's group. Whole groups are then
-    dealt into so many `folds`; without `folds`, each group is one. That column is never a covariate.
+    `by` says what is hidden together: `"place"`, `"time"` (runs of tasks) or `"block"` (blocks of the domain). There
+    are 5 `folds` by default. `by` may also name a column of groups, such as boreholes, or be an array with each place's
+    group. Whole groups are then dealt into the `folds`. Without `folds`, each group is a fold of its own. The column of
+    groups is never used as a covariate.
 
     `"idw"` is inverse distance weighting. Any other model is fitted by `nop.fit`, with the `options`, so `"kriging"`
     gets the same axes, inputs and warp as KNOP. The folds run side by side, on as many cores as torch may use, or on

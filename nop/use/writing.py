@@ -36,12 +36,13 @@ def free_name(heading: object, taken: Container[object], suffix: str = "_") -> s
 
 
 def for_files(result: xr.Dataset, axes: Sequence[Axis]) -> xr.Dataset:
-    "The result with such names, and with what the CF conventions say of a model's `axes`."
+    "The result with names that every format allows, and with the CF attributes that place its `axes` on Earth."
     result = georeferenced(result, axes).assign_attrs(Conventions="CF-1.8")
-    for axis in (axis for axis in axes if (axis.is_latitude or axis.is_longitude) and axis.name in result.coords):
-        role, way = ("latitude", "north") if axis.is_latitude else ("longitude", "east")
-        coord = result[axis.name].assign_attrs(standard_name=role, units=f"degrees_{way}")
-        result = result.assign_coords({axis.name: coord.variable})
+    for axis in axes:
+        if (axis.is_latitude or axis.is_longitude) and axis.name in result.coords:
+            role, direction = ("latitude", "north") if axis.is_latitude else ("longitude", "east")
+            coord = result[axis.name].assign_attrs(standard_name=role, units=f"degrees_{direction}")
+            result = result.assign_coords({axis.name: coord.variable})
     for name in [name for name in {*result.variables, *result.dims} if free_name(name, ()) != name]:
         result = result.rename({name: free_name(name, result.variables)})
     return result
@@ -62,16 +63,21 @@ def to_csv(table: pd.DataFrame) -> str:
 MAX_BANDS = 65_535  # the format's own limit
 
 
+def _dimension(result: xr.Dataset, names: set[str]) -> str:
+    "The first dimension that has one of these roles or names, or '' if there is none."
+    return next((str(dim) for dim in result.indexes if roles(result[dim]) & names or str(dim).upper() in names), "")
+
+
 def _north_up(result: xr.Dataset) -> tuple[xr.Dataset, str, str]:
     "The result as an image, and the names of its rows' and its columns' dimensions."
-    y, x = (
-        next((str(dim) for dim in result.indexes if roles(result[dim]) & names or str(dim).upper() in names), "")
-        for names in ({"latitude", "Y"}, {"longitude", "X"})
-    )
+    y = _dimension(result, {"latitude", "Y"})
+    x = _dimension(result, {"longitude", "X"})
     if not (x and y and all(result.sizes[dim] > 1 and is_even(result[dim].values) for dim in (x, y))):
         raise ValueError("A GeoTIFF needs an even grid, in lat and lon or in x and y. Predict on one, or write .nc.")
-    if "longitude" in roles(result[x]) and is_even(np.sort(wrapped := (result[x].values + 180) % 360 - 180)):
-        result = result.assign_coords({x: result[x].copy(data=wrapped)})
+    if "longitude" in roles(result[x]):
+        wrapped = (result[x].values + 180) % 360 - 180
+        if is_even(np.sort(wrapped)):  # wrapping would tear a region across the date line in two
+            result = result.assign_coords({x: result[x].copy(data=wrapped)})
     return result.sortby(x).sortby(y, ascending=False), y, x
 
 
@@ -80,21 +86,24 @@ def write_geotiff(result: xr.Dataset, path: Path) -> None:
         import rasterio
     except ImportError:
         raise ImportError('A GeoTIFF needs rasterio. Run: pip install "neural-operator-processes[files]"') from None
-    (result, y, x), mappings = _north_up(result), [c.attrs for c in result.coords.values() if is_mapping(c)]
+    mappings = [coord.attrs for coord in result.coords.values() if is_mapping(coord)]
+    result, y, x = _north_up(result)
     crs, units = system(mappings[0]) if mappings else (None, "")
     if crs and crs.is_geographic and crs.is_derived:
         raise ValueError("A GeoTIFF cannot describe a rotated pole. Write .nc, which a GIS opens too.")
     ys, xs = (convert(result[d].values.astype(float), result[d].attrs.get("units", ""), units, d) for d in (y, x))
     dy, dx = (np.diff(values).mean() for values in (ys, xs))
     image = result.to_dataarray("band").transpose(..., "band", y, x)
-    if (count := image.size // (len(ys) * len(xs))) > MAX_BANDS:
+    count = image.size // (len(ys) * len(xs))
+    if count > MAX_BANDS:
         raise ValueError(
             f"These are {count:,} bands, and a GeoTIFF holds {MAX_BANDS:,}. Take fewer times, or write .nc."
         )
     corner = rasterio.Affine(dx, 0, xs[0] - dx / 2, 0, dy, ys[0] - dy / 2)
     crs = crs or ("EPSG:4326" if "longitude" in roles(result[x]) else None)
     options = {"crs": crs, "transform": corner, "dtype": "float32", "nodata": np.nan, "interleave": "band"}
-    with rasterio.MemoryFile() as memory, replacing(path) as temporary:  # GDAL only logs a failed write to a disk
+    # The image is built in memory and written by Python, since GDAL raises no error when a write to disk fails.
+    with rasterio.MemoryFile() as memory, replacing(path) as temporary:
         with memory.open(driver="GTiff", width=len(xs), height=len(ys), count=count, **options) as file:
             file.write(image.values.reshape(count, len(ys), len(xs)))
             labels = pd.MultiIndex.from_product([image[dim].values for dim in image.dims[:-2]])
@@ -103,14 +112,17 @@ def write_geotiff(result: xr.Dataset, path: Path) -> None:
         temporary.write_bytes(memory.getbuffer())
 
 # %% ../../nbs/use/10_writing.ipynb #16078daf
-STREAMS, TIFFS = (".nc", ".zarr"), (".tif", ".tiff")
+STREAMS = (".nc", ".zarr")
+TIFFS = (".tif", ".tiff")
 FORMATS = (*STREAMS, ".csv", *TIFFS)
 
 
 def check_room(path: Path, values: int) -> None:
     "Refuse an output of so many values before any is computed."
     free = shutil.disk_usage(next(folder for folder in path.absolute().parents if folder.exists())).free
-    if values > (most := free // 8 if path.suffix.lower() in STREAMS else MAX_VALUES // 8):
+    is_streamed = path.suffix.lower() in STREAMS
+    most = free // 8 if is_streamed else MAX_VALUES // 8  # the other formats are built in memory
+    if values > most:
         raise ValueError(f"{path} would hold {values:,} values, and there is room for {most:,}. Take fewer times.")
 
 
@@ -118,7 +130,7 @@ _UNSHARED = "The cluster's workers cannot write to {}. Choose a folder that they
 
 
 def _check_shared(client: Any, path: Path) -> None:
-    "The workers write their own blocks. One with another disk would keep them, and leave gaps here."
+    "Refuse a folder that some worker cannot see. Its blocks would go to its own disk, and be missing here."
     with tempfile.NamedTemporaryFile(dir=path.absolute().parent, prefix=".") as marker:
         if not all(client.run(os.path.exists, marker.name).values()):
             raise ValueError(_UNSHARED.format(path))
@@ -134,7 +146,7 @@ def _write_zarr(result: xr.Dataset, temporary: Path, path: Path) -> None:
 
 
 def write(result: xr.Dataset, path: Path, scheduler: str | None = None) -> None:
-    "In the format of the suffix. With a `scheduler`, that Dask cluster computes it."
+    "Write the result in the format of the path's suffix. With a `scheduler`, that Dask cluster computes it."
     with ExitStack() as stack:
         if scheduler:
             from distributed import Client
