@@ -20,7 +20,7 @@ from ..space.grid import Grid
 
 # %% ../../nbs/benchmarks/02_convcnp.ipynb #f1ab8e85
 class PeerConfig(NamedTuple):
-    "What the training loop reads."
+    "The ConvCNP's size, and the name that the training loop shows."
 
     width: int
     model: str = "convcnp"
@@ -31,21 +31,25 @@ def has_peer() -> bool:
 
 # %% ../../nbs/benchmarks/02_convcnp.ipynb #a0280a72
 class ConvCNP(Network):
-    "Trained on the likelihood of the targets."
+    "The package's model, as a network that is trained on the likelihood of the targets."
 
     def __init__(self, config: PeerConfig, grid: Grid, inputs: int) -> None:
         super().__init__()
         import neuralprocesses.torch as nps
 
-        self.config, self.masked, dim = config, nps.Masked, len(grid.shape)
+        self.config = config
+        self.masked = nps.Masked
+        dim = len(grid.shape)
         sizes = {"dim_x": dim, "dim_yc": (1, dim + inputs), "dim_yt": 1, "unet_channels": (config.width,) * 3}
         self.model = nps.construct_convgnp(**sizes, likelihood="het", points_per_unit=max(grid.shape), margin=0.0)
 
     def forward(self, grid: Grid, a: Tensor, context: Context) -> Output:
         axes = tuple(grid.axis(i).to(a).expand(len(a), 1, -1) for i in range(len(grid.shape)))
-        known = torch.cat([grid.points(a.device).expand(len(a), -1, -1), a], -1).mT.unflatten(2, grid.shape)
+        points = grid.points(a.device).expand(len(a), -1, -1)
+        on_grid = torch.cat([points, a], -1).mT.unflatten(2, grid.shape)
+        # One masked sensor is appended, so that the set is not empty where a task has no sensors.
         x, u, mask = (nn.functional.pad(t.mT, (0, 1)) for t in (context.x, context.u, context.mask[..., None].to(a)))
-        found = self.model([(x, self.masked(u, mask)), (axes, known)], axes)  # the padding stands in for no sensors
+        found = self.model([(x, self.masked(u, mask)), (axes, on_grid)], axes)
         return Output(found.mean.flatten(2).mT[None], found.var.sqrt().flatten(2).mT[None])
 
 # %% ../../nbs/benchmarks/02_convcnp.ipynb #45cf3d4f

@@ -22,7 +22,7 @@ from ..paper.runs.settings import choose
 
 # %% ../../nbs/benchmarks/06_naming.ipynb #70728ce7
 def all_benchmarks() -> list[str]:
-    "The paper's, those that a user has added, and those beyond the paper."
+    "The names of the paper's benchmarks, of those that a user has added, and of those beyond the paper."
     return [*SOURCES, *ALL_NAMES, *ROLLOUT_SETS]
 
 
@@ -39,7 +39,7 @@ def all_methods() -> list[str]:
 
 
 def whole_ids(id: str) -> set[str]:
-    "The ids that a short one stands for. On a real set, an id is the method's name alone."
+    "The full ids that an id may stand for. `knop` is `knop/base/uniform` on a benchmark, and `knop` on a real set."
     ids = {id} & FILLERS.keys()
     if id not in FILLERS or id in all_models("darcy_hidden"):
         ids.add(BeyondRun.of("smoke", "darcy_hidden", 0, id).id)

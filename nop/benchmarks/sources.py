@@ -13,9 +13,13 @@ from ..pdes.navier_stokes import blind_tasks
 
 # %% ../../nbs/benchmarks/01_sources.ipynb #21be4952
 BEYOND_SOURCES = {
-    "darcy_hidden": Source(darcy_hidden_tasks, 2, False, "darcy", published=False, symmetric=True),
-    "navier_stokes_blind": Source(blind_tasks, 2, True, "navier_stokes", FLOW, has_input=False, published=False),
-    "darcy_mesh": Source(darcy_mesh_tasks, 2, False, "darcy", published=False, mesh=inner_mesh),
+    "darcy_hidden": Source(
+        darcy_hidden_tasks, dim=2, periodic=False, notebook="darcy", published=False, symmetric=True
+    ),
+    "navier_stokes_blind": Source(
+        blind_tasks, dim=2, periodic=True, notebook="navier_stokes", parameters=FLOW, has_input=False, published=False
+    ),
+    "darcy_mesh": Source(darcy_mesh_tasks, dim=2, periodic=False, notebook="darcy", published=False, mesh=inner_mesh),
 }
 ON_A_GRID = ("darcy_hidden", "navier_stokes_blind")
 MESH = "darcy_mesh"

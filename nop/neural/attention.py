@@ -54,7 +54,8 @@ class Attention(nn.Module):
         self.add_layers(query_size, sensor_size, config.width)
 
     def add_layers(self, query_size: int, sensor_size: int, width: int) -> None:
-        torch.rand((sensor_size + width) * width)  # skipped, so that a seed gives the weights of the recorded runs
+        # These random numbers are thrown away, so that a seed gives the same weights as in the recorded runs.
+        torch.rand((sensor_size + width) * width)
         self.embed_query: nn.Module = mlp(query_size, width, width)
         self.query = Linear(width, width)
         self.key = Linear(width, width)

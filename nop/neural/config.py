@@ -27,7 +27,7 @@ class NetworkConfig:
     boundary: bool = True  # whether each point is told its distances to the walls
     lengthscale: float = 0.05  # of SetConv's kernel
     heads: int = 2  # of the attention
-    locality: float = 0.06  # the attention's first lengthscale, or 0 for attention that ignores distance
+    locality: float = 0.06  # the attention's lengthscale before training, or 0 for attention that ignores distance
     latent_size: int = 16
     latent_hidden: int = 128  # the channels of the latent's perceptrons
     floor: float = 1e-4  # the least standard deviation, in normalised units

@@ -91,7 +91,9 @@ class Scale(NamedTuple):
 
 # %% ../../nbs/neural/01_episodes.ipynb #99ca101b
 class Episode(NamedTuple):
-    "Where the outputs are known at different points, `known` and `targets` have an axis for the outputs too."
+    """A batch of tasks with sensors. If the outputs are known at different points, `known` and `targets` also have an
+    axis for the outputs.
+    """
 
     grid: Space
     a: Float[Tensor, "batch points inputs"]
@@ -156,7 +158,7 @@ class Tasks:
         context = Context(places, a.take_along_dim(cells, 1), u.take_along_dim(cells, 1), sensors.mask)
 
         read = known & ~target_mask(known, sensors)
-        targets = known & ~self.grid.with_twins(read)  # a second point at a sensor's place is no target
+        targets = known & ~self.grid.with_twins(read)  # nor is any other point at exactly a sensor's place a target
         return Episode(self.grid, a, context, u, known, targets, rows, sensors.cells)
 
 # %% ../../nbs/neural/01_episodes.ipynb #cfc0a8cd

@@ -49,7 +49,8 @@ class Heteroscedastic(nn.Module):
         return mean, as_std(s, self.floor)
 
 # %% ../../nbs/neural/06_likelihood.ipynb #527d01cc
-LONE_GAIN = 4  # Adam moves a lone number by about the learning rate in a step; this lets it reach its level in time
+# Adam moves a single weight by about the learning rate in each step. This factor lets s reach its level in time.
+LONE_GAIN = 4
 
 
 class Homoscedastic(nn.Module):

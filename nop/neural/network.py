@@ -18,7 +18,8 @@ from ..space.grid import Space
 
 # %% ../../nbs/neural/07_network.ipynb #1a38cd6a
 SAMPLES = 8  # of the latent, in a prediction
-Terms = dict[str, tuple[Tensor, Tensor]]  # more validation curves: each task's sum, and how many terms are in it
+# A network's own validation scores. Each is a pair: every task's sum, and the number of terms in that sum.
+Terms = dict[str, tuple[Tensor, Tensor]]
 
 
 class Network(nn.Module):

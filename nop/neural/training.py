@@ -112,7 +112,9 @@ def run_epochs(
     progress: bool = True,
     on_epoch: OnEpoch | None = None,
 ) -> History:
-    "`one_epoch` trains and returns its figures. End on the epoch with the least `criterion`, or else on the last."
+    """Call `one_epoch` for each epoch; it trains, and returns its row of the history. The network ends with the weights
+    of the epoch whose `criterion` is least, or without a criterion with the last ones.
+    """
     history: History = []
     best: dict[str, Tensor] = {}
     state = checkpoint.load() if checkpoint else None

@@ -17,7 +17,8 @@ from .random_fields import Solved, random_fields
 from .time_stepping import integrate
 
 # %% ../../nbs/pdes/04_burgers.ipynb #3bc524ee
-VISCOSITY, TIME = 0.01, 0.2
+VISCOSITY = 0.01
+TIME = 0.2
 CELLS_PER_STEP = 0.25  # how far a unit velocity goes in one step; the explicit advection needs it small
 
 

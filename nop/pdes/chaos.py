@@ -34,15 +34,20 @@ def solve_kuramoto(u: Float[Tensor, "batch n"], time: float = 1.0, dt: float = 0
     return torch.fft.irfft(integrate(torch.fft.rfft(u), k**2 - k**4, tendency, time, dt), n)
 
 # %% ../../nbs/pdes/10_chaos.ipynb #623997bd
-VISCOSITY, DRAG, WAVENUMBER = 0.02, 0.05, 4
+VISCOSITY = 0.02
+DRAG = 0.05
+WAVENUMBER = 4
 
 
 def solve_kolmogorov(w: Float[Tensor, "batch n n"], time: float = 0.5, dt: float = 0.05) -> Float[Tensor, "batch n n"]:
-    "From the vorticity to the vorticity. The first axis is x."
+    "The vorticity after `time`. The grid's first axis is x."
     n = w.shape[-1]
-    kx, ky = torch.fft.fftfreq(n, 1 / n, dtype=w.dtype)[:, None], torch.fft.rfftfreq(n, 1 / n, dtype=w.dtype)
-    k2, kept = kx**2 + ky**2, (kx.abs() < n / 3) & (ky < n / 3)
-    inverse, y = torch.where(k2 > 0, 1 / k2, 0), 2 * math.pi * torch.arange(n, dtype=w.dtype) / n
+    kx = torch.fft.fftfreq(n, 1 / n, dtype=w.dtype)[:, None]
+    ky = torch.fft.rfftfreq(n, 1 / n, dtype=w.dtype)
+    k2 = kx**2 + ky**2
+    kept = (kx.abs() < n / 3) & (ky < n / 3)
+    inverse = torch.where(k2 > 0, 1 / k2, 0)
+    y = 2 * math.pi * torch.arange(n, dtype=w.dtype) / n
     derivatives = 1j * torch.stack([ky * inverse * kept, kx * kept, kx * inverse * kept, ky * kept])[:, None]
     source = torch.fft.rfft2(-WAVENUMBER * (WAVENUMBER * y).cos().expand(n, n))
 
@@ -60,9 +65,12 @@ class Chaos(NamedTuple):
     shape: tuple[int, ...]
 
 
-KURAMOTO, KOLMOGOROV = Chaos(solve_kuramoto, (128,)), Chaos(solve_kolmogorov, (32, 32))
+KURAMOTO = Chaos(solve_kuramoto, (128,))
+KOLMOGOROV = Chaos(solve_kolmogorov, (32, 32))
 SPIN_UP = 200  # frames that are thrown away, while the start is forgotten
-QUANTUM = 2**-14  # frames are rounded to it, or chaos would grow each processor's own rounding into another series
+# Each frame is rounded to a multiple of this. Otherwise chaos would amplify the rounding errors, which differ between
+# processors, until each processor had a different series.
+QUANTUM = 2**-14
 
 
 def trajectory(chaos: Chaos, rng: np.random.Generator, frames: int) -> Array:

@@ -16,10 +16,12 @@ from ..space.axes import Array
 def solve_darcy(a: Array, f: Array) -> Array:
     "The pressure at the cell centres, for a permeability `(n, n)` and sources `(..., n, n)`."
     n = len(a)
-    down, right = 2 / (1 / a[1:] + 1 / a[:-1]), 2 / (1 / a[:, 1:] + 1 / a[:, :-1])
+    # The harmonic means between neighbours along each axis, and then the same with the walls at both ends.
+    down = 2 / (1 / a[1:] + 1 / a[:-1])
+    right = 2 / (1 / a[:, 1:] + 1 / a[:, :-1])
     rows = np.vstack([2 * a[:1], down, 2 * a[-1:]])
     columns = np.hstack([2 * a[:, :1], right, 2 * a[:, -1:]])
-    bands = np.zeros((n + 1, n, n))
+    bands = np.zeros((n + 1, n, n))  # the matrix's diagonal, and the n diagonals below it
     bands[0] = rows[1:] + rows[:-1] + columns[:, 1:] + columns[:, :-1]
     bands[1, :, :-1] = -right
     bands[n, :-1] = -down

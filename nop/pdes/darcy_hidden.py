@@ -19,7 +19,8 @@ from ..space.axes import Array
 # %% ../../nbs/pdes/07_darcy_hidden.ipynb #b0e3d017
 def darcy_hidden_tasks(rng: np.random.Generator, tasks: int, n: int) -> Solved:
     "Tasks on an `n` by `n` grid."
-    log_a, sources = CONTRAST * darcy_field(rng, tasks, n), 1 + darcy_field(rng, tasks, n)
+    log_a = CONTRAST * darcy_field(rng, tasks, n)
+    sources = 1 + darcy_field(rng, tasks, n)
     u = np.stack([solve_darcy(np.exp(field), f) for field, f in zip(log_a, sources, strict=True)])
     return Solved(log_a.astype(np.float32), u.astype(np.float32))
 
@@ -55,10 +56,12 @@ class GaussianSource(ABC):
         mean = self.solve(self.load)
         if not len(cells):
             return mean, np.sqrt(self.variance)
-        rows = self.solve(self.solve(1.0 * (cells[:, None] == np.arange(len(mean)))) @ self.root.T @ self.root)
+        at_sensors = 1.0 * (cells[:, None] == np.arange(len(mean)))
+        rows = self.solve(self.solve(at_sensors) @ self.root.T @ self.root)  # the sensors' rows of S K S
         jitter = JITTER * self.variance.mean()
         factor = cholesky(rows[:, cells] + jitter * np.eye(len(cells)), lower=True)
-        gain, white = (solve_triangular(factor, t, lower=True) for t in (rows, u - mean[cells]))
+        gain = solve_triangular(factor, rows, lower=True)
+        white = solve_triangular(factor, u - mean[cells], lower=True)
         return mean + white @ gain, np.sqrt((self.variance - np.square(gain).sum(0)).clip(jitter))
 
 # %% ../../nbs/pdes/07_darcy_hidden.ipynb #df694e31
@@ -66,7 +69,9 @@ class HiddenSource(GaussianSource):
     "The distribution of one task's pressure, given its permeability."
 
     def __init__(self, log_a: Array) -> None:
-        self.a, self.load, self.root = np.exp(log_a.astype(np.float64)), np.ones(log_a.size), _source_root(len(log_a))
+        self.a = np.exp(log_a.astype(np.float64))
+        self.load = np.ones(log_a.size)
+        self.root = _source_root(len(log_a))
 
     def solve(self, sources: Array) -> Array:
         return solve_darcy(self.a, sources.reshape(-1, *self.a.shape)).reshape(sources.shape)

@@ -45,13 +45,14 @@ class Plate:
     "The finite elements on the mesh of size `n`."
 
     def __init__(self, n: int) -> None:
-        import skfem  # of the extra `paper`, which the other benchmarks do without
+        import skfem  # from the extra `paper`; the other benchmarks don't need it
 
         self.nodes, self.faces = plate_mesh(n)
         self.basis = skfem.Basis(skfem.MeshTri(self.nodes.T.copy(), self.faces.T.copy()), skfem.ElementTriP1())
         self.inner = self.basis.mesh.interior_nodes()
         self.mass = skfem.BilinearForm(lambda u, v, _: u * v).assemble(self.basis)[self.inner]
         self.stiffness = skfem.BilinearForm(lambda u, v, w: w.a * (u.grad * v.grad).sum(0))
+        # Each triangle's corners, numbered among the inner nodes. A corner on the boundary is -1.
         self.corners = np.where(np.isin(self.faces, self.inner), np.searchsorted(self.inner, self.faces), -1)
 
     def factor(self, log_a: Array) -> Any:
@@ -91,7 +92,9 @@ class MeshSource(GaussianSource):
 
     def __init__(self, log_a: Array) -> None:
         mesh = plate(round(len(log_a) ** 0.5))
-        self.factor, self.load, self.root = mesh.factor(log_a), mesh.mass @ np.ones(len(mesh.nodes)), mesh.root
+        self.factor = mesh.factor(log_a)
+        self.load = mesh.mass @ np.ones(len(mesh.nodes))
+        self.root = mesh.root
 
     def solve(self, sources: Array) -> Array:
         return self.factor.solve(sources.T).T

@@ -16,7 +16,8 @@ from .time_stepping import integrate
 from ..space.axes import Array
 
 # %% ../../nbs/pdes/11_diffusion_reaction.ipynb #29627d8c
-DIFFUSIVITIES, K = (0.001, 0.005), 0.005
+DIFFUSIVITIES = (0.001, 0.005)
+K = 0.005
 
 
 def laplacian(w: Float[Tensor, "batch species n n"]) -> Float[Tensor, "batch species n n"]:

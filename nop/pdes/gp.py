@@ -48,7 +48,9 @@ LEAST_VARIANCE = 1e-12  # at a sensor, rounding could leave a negative one
 
 def gp_posterior(kernels: Sequence[str], x: Array, u: Array, queries: Array) -> tuple[Array, Array]:
     "The exact posterior mean and standard deviation at `queries`, given the readings `u` at `x`."
-    means, variances, evidence = [], [], []
+    means = []
+    variances = []
+    evidence = []
     for kernel in kernels:
         factor = cholesky(covariance(kernel, x, x) + JITTER * np.eye(len(x)), lower=True)
         white = solve_triangular(factor, u, lower=True)

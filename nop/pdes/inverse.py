@@ -46,11 +46,15 @@ JITTER = 1e-14  # of the variance: the readings were rounded to single precision
 
 
 def poisson_posterior(read: Array, values: Array, of_solution: bool) -> Array:
-    "The exact mean of g for each row of `values`: the readings of g or of the solution, where `read` is true."
-    n, [cells] = len(read), read.ravel().nonzero()
+    "The posterior mean of g for each row of `values`. Those are readings of g or of the solution, at the cells `read`."
+    n = len(read)
+    cells = np.flatnonzero(read)
     basis, kappa = eigenfunctions(n, n - 1, periodic=False)
-    scale, rows = amplitudes(spectrum, kappa, 2, None), 1.0 * (cells[:, None] == np.arange(n * n)).reshape(-1, n, n)
-    w = (scale * (basis.T @ (solve_poisson(rows) if of_solution else rows) @ basis)).reshape(len(cells), -1)
-    among = w @ w.T
-    terms = cho_solve(cho_factor(among + JITTER * np.diag(among.diagonal())), values.T).T @ w
-    return basis @ (scale * terms.reshape(-1, n, n)) @ basis.T
+    scale = amplitudes(spectrum, kappa, 2, None)
+    responses = 1.0 * (cells[:, None] == np.arange(n * n)).reshape(-1, n, n)  # of each reading, to g in each cell
+    if of_solution:
+        responses = solve_poisson(responses)  # the solver is a symmetric map
+    w = (scale * (basis.T @ responses @ basis)).reshape(len(cells), -1)
+    covariance = w @ w.T
+    weights = cho_solve(cho_factor(covariance + JITTER * np.diag(covariance.diagonal())), values.T).T @ w
+    return basis @ (scale * weights.reshape(-1, n, n)) @ basis.T

@@ -18,7 +18,9 @@ from .random_fields import Solved, random_fields
 from .time_stepping import integrate
 
 # %% ../../nbs/pdes/06_navier_stokes.ipynb #d408884f
-VISCOSITY, TIME, FORCING = 1e-3, 5.0, 0.1
+VISCOSITY = 1e-3
+TIME = 5.0
+FORCING = 0.1
 
 
 def solve_navier_stokes(
@@ -30,9 +32,13 @@ def solve_navier_stokes(
 ) -> Float[Tensor, "tasks n n"]:
     "The vorticity at `time`, on the grid of `w0`."
     n = w0.shape[-1]
-    kx, ky = torch.fft.fftfreq(n, 1 / n, dtype=w0.dtype)[:, None], torch.fft.rfftfreq(n, 1 / n, dtype=w0.dtype)
-    dx, dy, k2 = 2j * math.pi * kx, 2j * math.pi * ky, 4 * math.pi**2 * (kx**2 + ky**2)
-    kept, inverse = (kx.abs() < n / 3) & (ky < n / 3), torch.where(k2 > 0, 1 / k2, 0)
+    kx = torch.fft.fftfreq(n, 1 / n, dtype=w0.dtype)[:, None]
+    ky = torch.fft.rfftfreq(n, 1 / n, dtype=w0.dtype)
+    dx = 2j * math.pi * kx
+    dy = 2j * math.pi * ky
+    k2 = 4 * math.pi**2 * (kx**2 + ky**2)
+    kept = (kx.abs() < n / 3) & (ky < n / 3)
+    inverse = torch.where(k2 > 0, 1 / k2, 0)
     derivatives = torch.stack([dy * inverse * kept, dx * kept, dx * inverse * kept, dy * kept])[:, None]
     phase = 2 * math.pi * torch.arange(n, dtype=w0.dtype) / n
     source = forcing * torch.fft.rfft2((phase[:, None] + phase).sin() + (phase[:, None] + phase).cos())

@@ -19,27 +19,25 @@ import xarray as xr
 from ...data.fields import Fields
 from ...space.axes import Array
 
-# %% ../../../nbs/benchmarks/real/03_cases.ipynb #54163f0e
+# %% ../../../nbs/benchmarks/real/03_cases.ipynb #3007f5b6
 class Trial(NamedTuple):
-    """`truth` is one `variable` of `given`'s shape, and NaN but for the values that are scored. They count in `row`.
+    "One prediction to make, and the truth that it is scored against."
 
-    With `sensors`, the given values are passed to `predict` as readings, and not to `fill`. With `extreme`, the
-    coverage is also taken where the truth is over that level.
-    """
-
-    given: Fields
-    truth: Array
+    given: Fields  # what the method may see
+    truth: Array  # of one variable, in the shape of `given`; NaN where a value is not scored
     row: str = "test"
-    history: str = "both"
-    sensors: bool = False
-    variable: str = ""
-    extreme: float | None = None
-    whole: bool = False  # each task's truth is a whole field, which is scored by itself too
-    noise: float = 0.0  # the readings' standard deviation, for a peer that must be told
+    history: str = "both"  # which other times the method may use, as in `Model.predict`
+    sensors: bool = False  # whether the given values go to `predict` as readings; otherwise they go to `fill`
+    variable: str = ""  # the one that is scored, if there are several
+    extreme: float | None = None  # the coverage is also taken where the truth is over this level
+    whole: bool = False  # whether each task's truth is a whole field, which then gets scores of its own too
+    noise: float = 0.0  # the readings' standard deviation, for the methods that must be told it
 
 
 class Case(NamedTuple):
-    "One fit, with `options` for `nop.fit`, and what it is then asked. `limit` answers from the true model."
+    """One fit on `train`, with `options` for `nop.fit`, and the trials of the fitted model. Where the true model is
+    known, `limit` gives its mean and standard deviation for a trial.
+    """
 
     train: Fields
     trials: list[Trial]
@@ -54,7 +52,7 @@ def hiding(values: xr.DataArray, hidden: Any, **options: Any) -> Case:
 
 # %% ../../../nbs/benchmarks/real/03_cases.ipynb #c1af3f5e
 class TableTrial(NamedTuple):
-    "`truth` has a value for each asked reading, or NaN where that does not count in `row`. The rest is as in `Trial`."
+    "The `truth` of each asked reading, or NaN where it does not count in this `row`. See `Trial` for the rest."
 
     truth: Array
     row: str = "test"
@@ -63,7 +61,7 @@ class TableTrial(NamedTuple):
 
 
 class TableCase(NamedTuple):
-    "One fit on the `known` readings of a `variable`, and one prediction at the `asked` rows, which lack that column."
+    "One fit on the `known` readings of a `variable`, and one prediction of it at the `asked` rows."
 
     known: pd.DataFrame
     asked: pd.DataFrame
@@ -87,15 +85,17 @@ AnyTrial = Trial | TableTrial
 
 # %% ../../../nbs/benchmarks/real/03_cases.ipynb #261945a0
 def made_up() -> list[Case]:
-    days, (y, x) = np.arange("2000-01-01", "2000-01-13", dtype="datetime64[D]"), np.mgrid[:8, :10]
+    days = np.arange("2000-01-01", "2000-01-13", dtype="datetime64[D]")
+    y, x = np.mgrid[:8, :10]
     u = np.stack([10 + np.sin((x + day) / 3) * np.cos(y / 4) for day in range(len(days))])
     values = xr.DataArray(u, {"time": days.astype("datetime64[ns]"), "y": y[:, 0], "x": x[0]})
-    return [hiding(values, (values.time == values.time[5]) & (abs(values.x - 4) < 2) & (abs(values.y - 3) < 2))]
+    hole = (values.time == values.time[5]) & (abs(values.x - 4) < 2) & (abs(values.y - 3) < 2)
+    return [hiding(values, hole)]
 
 # %% ../../../nbs/benchmarks/real/03_cases.ipynb #1a07ae69
 def r_objects(path: Path) -> dict[str, Any]:
     "What an R data file holds, by name. Text of no stated encoding is taken for Latin-1."
-    import rdata  # of the extra `paper`
+    import rdata  # from the extra `paper`
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Missing constructor")  # R's classes come as plain records, which is enough
@@ -103,7 +103,7 @@ def r_objects(path: Path) -> dict[str, Any]:
 
 
 def days_of(stored: Any) -> Array:
-    "The dates of a daily record of R's `spacetime`, which keeps the end of each day."
+    "The dates of a daily record from R's package `spacetime`, which stores the time at which each day ends."
     return np.asarray(stored.endTime.astype("datetime64[s]") - np.timedelta64(1, "D"), "datetime64[ns]")
 
 # %% ../../../nbs/benchmarks/real/03_cases.ipynb #005881e3
@@ -118,7 +118,8 @@ FOLDS = 10
 
 def pm10(path: Path, altitude: bool = False) -> list[Case]:
     stored = r_objects(path)["DE_RB_2005"]
-    places, (station, day) = np.asarray(stored.sp.coords), stored.index.astype(int).T - 1
+    places = np.asarray(stored.sp.coords)
+    station, day = stored.index.astype(int).T - 1  # R counts from 1
     days = days_of(stored)
     u = np.full((len(days), len(places)), np.nan)
     u[day, station] = stored.data["PM10"]
@@ -133,7 +134,8 @@ def alboran(path: Path) -> list[Case]:
     sea = stored["mask"] == 1
     values = stored["SST"].where(sea).assign_attrs(units="degC")
     cloudy = values.isnull().values
-    clearest, hidden = np.argsort(cloudy.sum((1, 2))), np.zeros_like(cloudy)
+    clearest = np.argsort(cloudy.sum((1, 2)))
+    hidden = np.zeros_like(cloudy)
     hidden[clearest[:3]] = cloudy[clearest[4:7]]
     return [hiding(values, hidden, inside=sea.values)]
 
@@ -143,21 +145,23 @@ def aqi36(missing: Path, ground: Path, stations: Path) -> list[Case]:
     given, whole = (
         Fields(pd.read_csv(path, index_col=0, parse_dates=True), points=points) for path in (missing, ground)
     )
-    scored = np.isin(pd.DatetimeIndex(given.times).month, [3, 6, 9, 12])
-    return [Case(given[~scored], [Trial(given, np.where(np.isnan(given.u) & scored[:, None], whole.u, np.nan))])]
+    in_test_months = np.isin(pd.DatetimeIndex(given.times).month, [3, 6, 9, 12])
+    truth = np.where(np.isnan(given.u) & in_test_months[:, None], whole.u, np.nan)
+    return [Case(given[~in_test_months], [Trial(given, truth)])]
 
 # %% ../../../nbs/benchmarks/real/03_cases.ipynb #fd6cc9dd
 MM_TO_THE_INCH = 25.4
 
 
 def _plains(path: Path) -> xr.Dataset:
+    "Each variable of the file in 1993, by day and station."
     table = r_objects(path)["NOAA_df_1990"].rename(columns=str)
-    stations, table = table.drop_duplicates("id"), table[table["year"] == 1993]
+    stations = table.drop_duplicates("id")
+    table = table[table["year"] == 1993]
     table = table.assign(time=pd.to_datetime(table[["year", "month", "day"]]), proc=table["proc"].astype(object))
-    wide = (
-        table.pivot(index=["time", "id"], columns="proc", values="z").to_xarray().reindex(id=stations["id"].to_numpy())
-    )
-    return wide.drop_vars("id").assign_coords({name: ("id", stations[name].to_numpy()) for name in ("lat", "lon")})
+    wide = table.pivot(index=["time", "id"], columns="proc", values="z").to_xarray()
+    wide = wide.reindex(id=stations["id"].to_numpy()).drop_vars("id")
+    return wide.assign_coords({name: ("id", stations[name].to_numpy()) for name in ("lat", "lon")})
 
 
 def rain(path: Path) -> list[Case]:

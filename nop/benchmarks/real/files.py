@@ -21,7 +21,7 @@ class Remote(NamedTuple):
 
     def fetch(self, project: Path) -> Path:
         "The file on this machine, downloaded if need be."
-        import pooch  # of the extra `paper`, which the synthetic benchmarks do without
+        import pooch  # from the extra `paper`; the simulated benchmarks don't need it
 
         local = project / Path(os.environ.get("NOP_DATA") or "build/data").expanduser() / self.repository / self.path
         url = f"https://raw.githubusercontent.com/{self.repository}/{self.commit}/{self.path}"

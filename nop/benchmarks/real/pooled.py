@@ -19,75 +19,94 @@ from ...space.axes import Array
 from ...use.variable import Variable, point_scores
 
 # %% ../../../nbs/benchmarks/real/06_pooled.ipynb #5bd1deaf
-FIFTHS = range(5)
+FIFTHS = range(5)  # the k of `chance_k`
 
 
 class Guess(NamedTuple):
-    "A Gaussian for each modelled value of a `variable`, and the share of the readings that were left out."
+    "A method's answer to a trial: a Gaussian for each value, on the scale on which the `variable` is modelled."
 
     mean: Array
     std: Array | None = None
     variable: Variable = Variable("u", "", False)
-    left_out: float | None = None
-    networks: Mapping[str, bool] = {}  # whether each of KNOP's was used
+    left_out: float | None = None  # the share of the readings that were taken for wrong
+    networks: Mapping[str, bool] = {}  # for each of KNOP's networks, whether it was used
 
-
+# %% ../../../nbs/benchmarks/real/06_pooled.ipynb #3ae1c40b
 def _by_task(trial: AnyTrial, guess: Guess) -> dict[str, Array]:
-    "The scores of the mean and of a draw. A draw's are expected values, so they need no samples."
-    truth, (mean, std) = trial.truth.reshape(len(trial.truth), -1), guess.variable.moments(guess.mean, guess.std)
-    errors, size = mean.reshape(truth.shape) - truth, np.linalg.norm(truth, axis=1)
-    if len(values := np.unique(truth)) == 2:
-        chance = np.abs(errors) / np.ptp(values)
-        return {"wrong": (chance > 0.5).mean(1)} | ({} if std is None else {"draw_wrong": chance.mean(1)})
-    found = {"task_l2": np.linalg.norm(errors, axis=1) / size}
-    return (
-        found
-        if std is None
-        else found | {"draw_l2": np.linalg.norm(np.hypot(errors, std.reshape(truth.shape)), axis=1) / size}
-    )
+    truth = trial.truth.reshape(len(trial.truth), -1)
+    mean, std = guess.variable.moments(guess.mean, guess.std)
+    errors = mean.reshape(truth.shape) - truth
+    values = np.unique(truth)
+    if len(values) == 2:
+        chance_of_wrong = np.abs(errors) / np.ptp(values)
+        scores = {"wrong": (chance_of_wrong > 0.5).mean(1)}
+        if std is not None:
+            scores["draw_wrong"] = chance_of_wrong.mean(1)
+        return scores
+    size = np.linalg.norm(truth, axis=1)
+    scores = {"task_l2": np.linalg.norm(errors, axis=1) / size}
+    if std is not None:
+        scores["draw_l2"] = np.linalg.norm(np.hypot(errors, std.reshape(truth.shape)), axis=1) / size
+    return scores
 
+# %% ../../../nbs/benchmarks/real/06_pooled.ipynb #16806f90
+def _reliability_terms(chance: Array, exceeded: Array) -> dict[str, Array]:
+    "The predicted chances of exceeding a level, and whether each value did, sorted into fifths by that chance."
+    fifth = (len(FIFTHS) * chance).astype(int).clip(max=FIFTHS[-1])
+    terms = {}
+    for k in FIFTHS:
+        terms[f"chance_{k}"] = chance[fifth == k]
+        terms[f"reliability_{k}"] = exceeded[fifth == k]
+    return terms
 
+# %% ../../../nbs/benchmarks/real/06_pooled.ipynb #a6c7a7d2
 def _terms(trial: AnyTrial, guess: Guess, heavy: float | None) -> dict[str, Array]:
-    scored, variable = ~np.isnan(trial.truth), guess.variable
-    truth, mean = trial.truth[scored].astype(np.float64), guess.mean[scored].astype(np.float64)
-    if unfilled := np.isnan(mean).sum():
+    "For each score, the terms of one trial that go into its mean. Those of `rmse` and `size` are squares."
+    variable = guess.variable
+    scored = ~np.isnan(trial.truth)
+    truth = trial.truth[scored].astype(np.float64)
+    mean = guess.mean[scored].astype(np.float64)
+    unfilled = np.isnan(mean).sum()
+    if unfilled:
         raise ValueError(f"{unfilled} of the {len(truth)} hidden values were not filled.")
     std = None if guess.std is None else guess.std[scored].astype(np.float64).clip(np.finfo(np.float32).tiny)
     found = point_scores(variable, mean, std, truth)
     terms = {"rmse": found["error"] ** 2, "size": truth**2, "mae": abs(found["median"]), "crps": found["crps"]}
-    terms |= {} if guess.left_out is None else {"left_out": np.array([guess.left_out])}
-    terms |= {name: np.array([1.0 * used]) for name, used in guess.networks.items()}
-    terms |= _by_task(trial, guess) if trial.whole else {}
+    if guess.left_out is not None:
+        terms["left_out"] = np.array([guess.left_out])
+    terms |= {name: np.array([float(used)]) for name, used in guess.networks.items()}
+    if trial.whole:
+        terms |= _by_task(trial, guess)
     if std is None:
         return terms
     for level, name in COVERAGES.items():
-        lower, upper = (variable.restore(mean + side * half_width(level) * std) for side in (-1, 1))
+        lower = variable.restore(mean - half_width(level) * std)
+        upper = variable.restore(mean + half_width(level) * std)
         terms[name] = (lower <= truth) & (truth <= upper)
     if trial.extreme is not None:
         terms["coverage_extreme"] = terms["coverage"][truth > trial.extreme]
     if heavy is not None:
-        terms["coverage_heavy"], chance = (
-            terms["coverage"][found["error"] + truth > heavy],
-            variable.exceeds(mean, std, heavy),
-        )
-        for k, rows in enumerate((len(FIFTHS) * chance).astype(int).clip(max=FIFTHS[-1]) == np.c_[FIFTHS]):
-            terms |= {f"chance_{k}": chance[rows], f"reliability_{k}": truth[rows] > heavy}
+        predicted = found["error"] + truth
+        terms["coverage_heavy"] = terms["coverage"][predicted > heavy]
+        terms |= _reliability_terms(variable.exceeds(mean, std, heavy), truth > heavy)
     return terms
 
-
+# %% ../../../nbs/benchmarks/real/06_pooled.ipynb #4c067b67
 def pooled_scores(trials: Iterable[tuple[AnyTrial, Guess]], heavy: float | None = None) -> dict[str, dict[str, float]]:
-    "Each row's scores. `heavy` is a level, such as that of heavy rain, above which they are also taken."
-    sums: dict[str, dict[str, Array]] = {}
+    "The scores of each row, over all the trials that belong to it."
+    totals: dict[str, dict[str, Array]] = {}  # by row and score, the sum of the terms and their number
     for trial, guess in trials:
-        row = sums.setdefault(trial.row, {})
-        for name, values in _terms(trial, guess, heavy).items():
-            row[name] = row.get(name, 0) + np.array([values.sum(), len(values)])
-    means = {
-        name: {k: float(total / count) for k, (total, count) in row.items() if count} for name, row in sums.items()
-    }
-    for scores in means.values():
-        scores |= {"rmse": scores["rmse"] ** 0.5, "rel_l2": (scores["rmse"] / scores.pop("size")) ** 0.5}
-    return means
+        own = totals.setdefault(trial.row, {})
+        for name, terms in _terms(trial, guess, heavy).items():
+            own[name] = own.get(name, 0) + np.array([terms.sum(), len(terms)])
+    rows = {}
+    for row, own in totals.items():
+        scores = {name: float(total / count) for name, (total, count) in own.items() if count}
+        mean_square = scores["rmse"]
+        scores["rmse"] = mean_square**0.5
+        scores["rel_l2"] = (mean_square / scores.pop("size")) ** 0.5
+        rows[row] = scores
+    return rows
 
 # %% ../../../nbs/benchmarks/real/06_pooled.ipynb #6c31dc9b
 def relative_scores(rows: Mapping[str, Mapping[str, float]], best: Mapping[str, float]) -> dict[str, float]:

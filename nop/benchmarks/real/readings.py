@@ -64,7 +64,7 @@ def cookfarm(path: Path) -> list[TableCase]:
         }
     )
     borehole, names = pd.factorize(horizons["SOURCEID"])
-    turn = np.argsort(np.random.default_rng(0).permutation(len(names)))  # of each borehole, as they are dealt
+    turn = np.argsort(np.random.default_rng(0).permutation(len(names)))  # each borehole's place in the shuffled order
     folds = turn[borehole] % COOKFARM_FOLDS
     return [holding_out(table, "pH", folds == fold) for fold in range(COOKFARM_FOLDS)]
 

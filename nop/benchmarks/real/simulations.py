@@ -7,7 +7,7 @@ __all__ = ['SIDE', 'PAIRS', 'SENSORS', 'NETWORKS', 'EACH', 'FRAMES', 'LATER', 'S
            'ORIGINS', 'TAPER', 'TAPER_CELLS', 'pairs', 'chaotic']
 
 # %% ../../../nbs/benchmarks/real/11_simulations.ipynb #f6898454
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -27,85 +27,108 @@ from ...pdes.random_fields import Solved
 from ...space.axes import Array
 
 # %% ../../../nbs/benchmarks/real/11_simulations.ipynb #28eee2dd
-SIDE, PAIRS, SENSORS = 128, 1000, 500
-NETWORKS, EACH = 10, 5  # and the test tasks that each reads
+SIDE = 128  # cells along each axis
+PAIRS = 1000  # to fit on
+SENSORS = 500
+NETWORKS = 10  # different sets of sensors
+EACH = 5  # the test tasks that each set of sensors reads
 
 
 def _exact_poisson(reads: str, trial: Trial) -> tuple[Array, None]:
-    u = trial.given[reads].u
-    g = poisson_posterior(read := ~np.isnan(u[0]), u[:, read].astype(np.float64), reads == "u")
-    return g if reads == "u" else solve_poisson(g), None
+    "The exact posterior mean of the field that the sensors don't read."
+    given = trial.given[reads].u
+    read = ~np.isnan(given[0])
+    source = poisson_posterior(read, given[:, read].astype(np.float64), reads == "u")
+    mean = source if reads == "u" else solve_poisson(source)
+    return mean, None
 
-
+# %% ../../../nbs/benchmarks/real/11_simulations.ipynb #9bd5d7ce
 def pairs(generate: Callable[[np.random.Generator, int, int], Solved], reads: str) -> list[Case]:
-    "From sensors of one variable to the whole of the other."
-    fields, trials, asked = (
-        Fields(generate(np.random.default_rng(0), PAIRS + NETWORKS * EACH, SIDE)._asdict()),
-        [],
-        "a" if reads == "u" else "u",
-    )
-    for k in range(NETWORKS):
-        later = fields[PAIRS + k * EACH :][:EACH]
-        read = sensors_in(later[reads], SENSORS, k)
+    "The case in which sensors read the variable `reads`, and the whole of the other variable is predicted."
+    solved = generate(np.random.default_rng(0), PAIRS + NETWORKS * EACH, SIDE)
+    fields = Fields(solved._asdict())
+    asked = "a" if reads == "u" else "u"
+    trials = []
+    for seed in range(NETWORKS):
+        later = fields[PAIRS + seed * EACH :][:EACH]
+        read = sensors_in(later[reads], SENSORS, seed)
         given = Fields._of([reading(part, read & (part.name == reads)) for part in later._each])
         trials.append(Trial(given, later[asked].u, history="none", sensors=True, variable=asked, whole=True))
     exact = partial(_exact_poisson, reads) if generate is poisson_tasks else None
     return [Case(fields[:PAIRS], trials, {"reads": reads, "n_sensors": SENSORS}, exact)]
 
 # %% ../../../nbs/benchmarks/real/11_simulations.ipynb #1db1f6c0
-FRAMES, LATER, SETTLING = 2000, 150, 50  # to fit on; after each cold start; and of those, not scored
-STARTS, LAYOUTS = 4, 2  # the cold starts, and the random networks that take turns in them
-NOISE, LEAD, ORIGINS = 0.1, 10, 12  # of the spread; and a forecast's steps, and the number of forecasts
+FRAMES = 2000  # to fit on
+LATER = 150  # the frames of a stretch
+SETTLING = 50  # the first frames of a stretch, which are not scored
+STARTS = 4  # the stretches
+LAYOUTS = 2  # the random sets of sensors, which the stretches use in turn
+NOISE = 0.1  # of the sensors, as a share of the field's standard deviation
+LEAD = 10  # how many frames ahead a forecast lies
+ORIGINS = 12  # the forecasts
 
 
 def _chaotic_trial(later: Fields, count: int, seed: int, noise: float, lead: int = 0) -> Trial:
-    "In one dimension the sensors are evenly spaced. With a `lead`, only the frame so long after their last is scored."
-    read, frames = sensors_in(later, count, seed % LAYOUTS), np.arange(len(later)).reshape(-1, *[1] * len(later.axes))
+    "One stretch, or with a `lead` one forecast. In one dimension the sensors are evenly spaced."
     if len(later.axes) == 1:
-        read = np.isin(np.arange(read.shape[1]), np.arange(count) * read.shape[1] // count)
-    read, scored = read & (frames < len(later) - lead), frames >= (len(later) - 1 if lead else SETTLING)
+        cells = later.inside.size
+        has_sensor = np.isin(np.arange(cells), np.arange(count) * cells // count)
+    else:
+        has_sensor = sensors_in(later, count, seed % LAYOUTS)
+    frames = np.arange(len(later)).reshape(-1, *[1] * len(later.axes))
+    read = has_sensor & (frames < len(later) - lead)
     given = reading(later, read, noise * np.random.default_rng([count, seed]).normal(size=read.shape))
-    row = f"{count} sensors" + f", {lead} steps ahead" * bool(lead)
+    if lead:
+        row = f"{count} sensors, {lead} steps ahead"
+        scored = frames == len(later) - 1
+    else:
+        row = f"{count} sensors"
+        scored = frames >= SETTLING
     return Trial(given, np.where(scored & ~read, later.u, np.nan), row, "past", sensors=True, noise=noise)
 
 # %% ../../../nbs/benchmarks/real/11_simulations.ipynb #7cf3c9e9
-TAPER, TAPER_CELLS = 0.11, 5  # of the domain, and at least
+# The filter damps the covariance between distant points, over the larger of these two lengths.
+TAPER = 0.11  # as a share of the domain
+TAPER_CELLS = 5
 
 
 def _true_filter(chaos: Chaos, train: Fields, trial: Trial) -> tuple[Array, Array]:
-    "It knows the equation and the noise."
-    scale, given = Scale(0, float(train.u.std())), trial.given
+    "The mean and the standard deviation from KNOP's ensemble filter, given the true equation and the noise."
+    scale = Scale(0, float(train.u.std()))
+    given = trial.given
     tasks = DatedTasks.of(given, Frame(train.axes, scale, {}))
-    readings, climate = (
-        tasks.readings(tasks.known),
-        scale.normalise(train.u[:: len(train) // MEMBERS][:MEMBERS]).flatten(1),
-    )
-    system = System(
-        tasks.grid,
-        lambda u: chaos.solve(scale.std * u.view(-1, *chaos.shape)).flatten(1) / scale.std,
-        climate,
-        0 * climate,
-        max(TAPER, TAPER_CELLS * tasks.grid.spacing),
-    )
+
+    def step(u: torch.Tensor) -> torch.Tensor:
+        return chaos.solve(scale.std * u.view(-1, *chaos.shape)).flatten(1) / scale.std
+
+    first_members = scale.normalise(train.u[:: len(train) // MEMBERS][:MEMBERS]).flatten(1)
+    model_errors = 0 * first_members  # the true equation makes none
+    system = System(tasks.grid, step, first_members, model_errors, max(TAPER, TAPER_CELLS * tasks.grid.spacing))
+    readings = tasks.readings(tasks.known)
     readings = readings._replace(noise=torch.full_like(readings.value, trial.noise / scale.std))
     found = ensembles(system, readings, readings.noise.isnan(), torch.arange(len(given)).double(), smooth=False)
-    mean, std = scale.std * torch.stack([torch.stack([e.mean(0), e.std(0)]) for e, _ in found], 1).numpy()
+    moments = [torch.stack([members.mean(0), members.std(0)]) for members, _ in found]
+    mean, std = scale.std * torch.stack(moments, 1).numpy()
     return mean.reshape(given.u.shape), std.reshape(given.u.shape)
 
 # %% ../../../nbs/benchmarks/real/11_simulations.ipynb #277d8b75
 def chaotic(chaos: Chaos, counts: Sequence[int], forecast: bool, frames: int = FRAMES) -> list[Case]:
+    "The case of one system, with each of the `counts` of sensors. Any forecasts have the last count."
     u = trajectory(chaos, np.random.default_rng(0), 2 * frames)
     fields = Fields(u, periodic=True, times=np.arange(len(u)))
-    train, later = fields[:frames], fields[frames:]
+    train = fields[:frames]
+    later = fields[frames:]
     noise = NOISE * float(train.u.std())
 
-    def stretches(count: int, length: int) -> Iterator[tuple[int, Fields]]:
-        return enumerate(
-            later[first:][:length] for first in np.linspace(0, frames - length, count).astype(int).tolist()
-        )
+    def stretches(number: int, length: int) -> list[Fields]:
+        firsts = np.linspace(0, frames - length, number).astype(int).tolist()
+        return [later[first:][:length] for first in firsts]
 
-    trials = [_chaotic_trial(some, count, k, noise) for count in counts for k, some in stretches(STARTS, LATER)]
-    trials += [
-        _chaotic_trial(some, counts[-1], k, noise, LEAD) for k, some in stretches(ORIGINS * forecast, SETTLING + LEAD)
-    ]
-    return [Case(train, trials, {}, partial(_true_filter, chaos, train))]
+    trials = []
+    for count in counts:
+        for seed, stretch in enumerate(stretches(STARTS, LATER)):
+            trials.append(_chaotic_trial(stretch, count, seed, noise))
+    if forecast:
+        for seed, stretch in enumerate(stretches(ORIGINS, SETTLING + LEAD)):
+            trials.append(_chaotic_trial(stretch, counts[-1], seed, noise, LEAD))
+    return [Case(train, trials, limit=partial(_true_filter, chaos, train))]

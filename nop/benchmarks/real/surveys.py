@@ -18,7 +18,7 @@ from ...data.fields import Fields
 
 # %% ../../../nbs/benchmarks/real/09_surveys.ipynb #37558749
 def _at_sites(table: pd.DataFrame, columns: list[str], name: str, units: str = "") -> xr.DataArray:
-    "Each column is one task."
+    "Some columns of a table whose rows are sites, with one task for each column."
     return xr.DataArray(table[columns].to_numpy(float).T, dims=("task", "site"), name=name, attrs={"units": units})
 
 # %% ../../../nbs/benchmarks/real/09_surveys.ipynb #dabbc6d8
@@ -27,10 +27,8 @@ MEUSE_FOLDS = 5
 
 def meuse(path: Path) -> list[Case]:
     table = r_objects(path)["meuse"].rename(columns=str)
-    values, places = (
-        _at_sites(table.assign(log=np.log(table["zinc"])), ["log"], "log_zinc"),
-        table[["x", "y"]].to_numpy(float),
-    )
+    values = _at_sites(table.assign(log=np.log(table["zinc"])), ["log"], "log_zinc")
+    places = table[["x", "y"]].to_numpy(float)
     a = {"sqrt_dist": np.sqrt(table["dist"].to_numpy(float))}
     return [hiding(values, values.site % MEUSE_FOLDS == fold, a=a, points=places) for fold in range(MEUSE_FOLDS)]
 
@@ -44,18 +42,24 @@ def jura(path: Path) -> list[Case]:
     return [Case(given, [Trial(given, metals["Cd"].where(hidden).values, variable="Cd")])]
 
 # %% ../../../nbs/benchmarks/real/09_surveys.ipynb #c3f1e47d
-RELEASE_LEVEL, SPIKE, SPIKES = 200, 900, 4  # the first two in nSv/h
+RELEASE_LEVEL = 200  # in nSv/h; a true value over it counts as extreme
+SPIKE = 900  # a false reading, in nSv/h
+SPIKES = 4
 
 
 def sic2004(path: Path) -> list[Case]:
     stored = r_objects(path)
     routine, known, others = (stored[name] for name in ("sic.train", "sic.val", "sic.test"))
     table = pd.concat([known.merge(routine), others]).rename(columns=str)
-    places, read = table[["x", "y"]].to_numpy(float), np.arange(len(table))[None] < len(known)
-    train, release, calm = (
-        Fields(_at_sites(table, days, "dose", "nSv h-1"), points=places, inside=True)
-        for days in ([f"day{day:02}" for day in range(1, 11)], ["joker"], ["dayx"])
-    )
+    places = table[["x", "y"]].to_numpy(float)
+    read = np.arange(len(table))[None] < len(known)
+
+    def on_days(columns: list[str]) -> Fields:
+        return Fields(_at_sites(table, columns, "dose", "nSv h-1"), points=places, inside=True)
+
+    train = on_days([f"day{day:02}" for day in range(1, 11)])
+    release = on_days(["joker"])
+    calm = on_days(["dayx"])
     spiked = np.isin(np.arange(len(table)), np.random.default_rng(0).choice(len(known), SPIKES, replace=False))
     trials = [
         trial(release, read, "the release")._replace(extreme=RELEASE_LEVEL),

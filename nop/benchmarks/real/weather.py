@@ -32,12 +32,17 @@ def _folds(path: Path) -> list[Array]:
 # %% ../../../nbs/benchmarks/real/10_weather.ipynb #5ee2db4d
 def croatia(path: Path, folds: Path) -> list[Case]:
     stored = r_objects(path)["stfdf"]
-    values, places = _daily(stored, "TEMP", "degC"), np.asarray(stored.sp.coords)
+    values = _daily(stored, "TEMP", "degC")
+    places = np.asarray(stored.sp.coords)
     a = {name: stored.sp.data[name].to_numpy(float) for name in ("HRdem", "HRdsea")}
     a |= {"INSOL": _daily(stored, "INSOL").values, "modis_lst": _daily(stored, "MODIS.LST").values}
     scored = np.isfinite(a["INSOL"]) & np.isfinite(a["modis_lst"])
-    cases = (hiding(values, values.station.isin(fold), a=a, points=places) for fold in _folds(folds))
-    return [Case(train, [Trial(train, np.where(scored, trial.truth, np.nan))]) for train, [trial], *_ in cases]
+    cases = []
+    for fold in _folds(folds):
+        case = hiding(values, values.station.isin(fold), a=a, points=places)
+        truth = np.where(scored, case.trials[0].truth, np.nan)
+        cases.append(Case(case.train, [Trial(case.train, truth)]))
+    return cases
 
 
 def catalonia(path: Path, folds: Path) -> list[Case]:
@@ -47,7 +52,10 @@ def catalonia(path: Path, folds: Path) -> list[Case]:
     return [hiding(values, values.station.isin(fold)) for fold in _folds(folds)]
 
 # %% ../../../nbs/benchmarks/real/10_weather.ipynb #9d0dcce6
-NO_ELEVATION, FEWEST_READINGS, HIDDEN_STATIONS, FITTED_DATES = -9999, 45, 100, 38
+NO_ELEVATION = -9999
+FEWEST_READINGS = 45
+HIDDEN_STATIONS = 100
+FITTED_DATES = 38
 MEMBERS = ["CMCG", "ETA", "GASP", "GFS", "JMA", "NGPS", "TCWB", "UKMO"]
 
 
@@ -56,8 +64,8 @@ def northwest(path: Path) -> xr.Dataset:
     table = table.assign(time=pd.to_datetime(table["date"], format="%Y%m%d%H"), forecast=table[MEMBERS].mean(axis=1))
     table = table[table["elevation"] != NO_ELEVATION]
     groups = table.groupby("station")[["latitude", "longitude", "elevation"]]
-    stations, steady = groups.first(), (groups.nunique() == 1).all(axis=1) & (groups.size() >= FEWEST_READINGS)
-    stations = stations[steady]
+    never_moves = (groups.nunique() == 1).all(axis=1)
+    stations = groups.first()[never_moves & (groups.size() >= FEWEST_READINGS)]
     wide = table.set_index(["time", "station"])[["observation", "forecast"]].to_xarray()
     wide = wide.sortby("time").sel(station=stations.index.to_numpy()).drop_vars("station")
     lat, lon, elevation = (("station", column) for column in stations.to_numpy(float).T)
@@ -68,5 +76,6 @@ def srft(path: Path, inputs: tuple[str, ...] = ("elevation",)) -> list[Case]:
     stored = northwest(path)
     values = stored["observation"].rename("temperature").assign_attrs(units="K")
     hidden = values.station.isin(np.random.default_rng(0).permutation(values.sizes["station"])[:HIDDEN_STATIONS])
-    given, [trial], *_ = hiding(values, hidden, a={name: stored[name].values for name in inputs})
-    return [Case(given[:FITTED_DATES], [Trial(given[FITTED_DATES:], trial.truth[FITTED_DATES:])])]
+    [all_dates] = hiding(values, hidden, a={name: stored[name].values for name in inputs}).trials
+    later = Trial(all_dates.given[FITTED_DATES:], all_dates.truth[FITTED_DATES:])
+    return [Case(all_dates.given[:FITTED_DATES], [later])]

@@ -31,13 +31,17 @@ from ...use.style import TRUTH, colour
 
 # %% ../../../nbs/benchmarks/report/02_figures.ipynb #6909ba99
 def _compared(results: Results, benchmark: str) -> dict[str, list[Record]]:
-    return {m: found for m in COMPARED if m in all_models(benchmark) and (found := results.of(Cell("", benchmark, m)))}
+    "The records of each compared model that has some on a benchmark."
+    models = [model for model in COMPARED if model in all_models(benchmark)]
+    found = {model: results.of(Cell("", benchmark, model)) for model in models}
+    return {model: records for model, records in found.items() if records}
 
 
 def _draw_seeds(ax: Axes, x: Sequence[float], values: list[list[float]], model: str, outside: Any = False) -> None:
     "The mean over seeds as a line, and their range as a band. Points that are `outside` are hollow, on a dotted line."
-    mean, inside = np.mean(values, 0), ~np.broadcast_to(outside, len(x))
-    look: dict[str, Any] = {"color": colour(model), "ms": 4, "zorder": 2 + (model == "knop")}
+    mean = np.mean(values, 0)
+    inside = ~np.broadcast_to(outside, len(x))
+    look: dict[str, Any] = {"color": colour(model), "ms": 4, "zorder": 3 if model == "knop" else 2}
     ax.fill_between(x, np.min(values, 0), np.max(values, 0), inside.tolist(), color=colour(model), alpha=0.25, lw=0)
     if not inside.all():
         ax.plot(x, mean, "o:", mfc="white", lw=0.8, **look)
@@ -46,7 +50,9 @@ def _draw_seeds(ax: Axes, x: Sequence[float], values: list[list[float]], model: 
 
 
 def _by_count(ax: Axes, records: list[Record], metric: str) -> None:
-    values, run = [[record.scores[f"test_budget={n}"][metric] for n in SWEEP] for record in records], records[0].run
+    "One model's score against the number of sensors."
+    values = [[record.scores[f"test_budget={n}"][metric] for n in SWEEP] for record in records]
+    run = records[0].run
     _draw_seeds(ax, SWEEP, values, run.model, [outside_training(run, n) for n in SWEEP])
     ax.set_xscale("symlog", linthresh=2, linscale=0.3)
     ax.set_xticks(SWEEP, map(str, SWEEP))
@@ -87,90 +93,93 @@ def calibration_figure(results: Results) -> Figure:
 def _of_set(results: Results, key: str, method: str = "knop") -> list[Record]:
     return [record for record in results.records.values() if (record.benchmark, record.id) == (key, method)]
 
-
+# %% ../../../nbs/benchmarks/report/02_figures.ipynb #7d827ac2
 def inverse_figure(results: Results) -> Figure:
-    figure, shown = Figure((9.5, 3.2)), _of_set(results, "darcy_inverse")[0].example
+    shown = _of_set(results, "darcy_inverse")[0].example
+    figure = Figure((9.5, 3.2))
     truth, chance, reliability = figure.subplots(1, 3)
     for ax, key, title in [(truth, "u", "the materials, and the pressure's sensors"), (chance, "mean", "KNOP")]:
-        image = ax.imshow(
-            ((shown[key] - LOW) / (HIGH - LOW)).T, "cividis", vmin=0, vmax=1, origin="lower", extent=(0, 1, 0, 1)
-        )
+        share = (shown[key] - LOW) / (HIGH - LOW)
+        image = ax.imshow(share.T, "cividis", vmin=0, vmax=1, origin="lower", extent=(0, 1, 0, 1))
         ax.set(title=title, xlabel="$x$", ylabel="$y$")
-    truth.plot(
-        *(np.argwhere(shown["read"]).T + 0.5) / len(shown["read"]), ".", color="white", mec="black", mew=0.3, ms=4
-    )
-    figure.colorbar(image, label="chance of the permeable one")
+    x, y = (np.argwhere(shown["read"]).T + 0.5) / len(shown["read"])
+    truth.plot(x, y, ".", color="white", mec="black", mew=0.3, ms=4)
+    figure.colorbar(image, label="chance of the more permeable one")
     for method in ("knop", "knop-linear", "bare-network"):
-        if records := _of_set(results, "darcy_inverse", method):
-            points = [
-                [np.mean([r.scores["test"][f"{name}_{k}"] for r in records]) for k in FIFTHS]
-                for name in ("chance", "reliability")
-            ]
-            reliability.plot(*points, "o-", ms=3, color=colour(method), label=FILLERS[method].title)
+        scores = [record.scores["test"] for record in _of_set(results, "darcy_inverse", method)]
+        if scores:
+            chances = [np.mean([seed[f"chance_{k}"] for seed in scores]) for k in FIFTHS]
+            frequencies = [np.mean([seed[f"reliability_{k}"] for seed in scores]) for k in FIFTHS]
+            reliability.plot(chances, frequencies, "o-", ms=3, color=colour(method), label=FILLERS[method].title)
     reliability.axline((0.5, 0.5), slope=1, color=TRUTH, lw=0.6)
-    reliability.set(xlabel="the chance given", ylabel="how often it was", aspect=1)
+    reliability.set(xlabel="predicted chance", ylabel="observed frequency", aspect=1)
     reliability.legend(fontsize=6.5)
     return figure
 
-
+# %% ../../../nbs/benchmarks/report/02_figures.ipynb #a6428adb
 def chaos_figure(results: Results) -> Figure:
-    figure, shown = Figure((9, 5)), _of_set(results, "kuramoto")[0].example
-    truth, reach = shown["u"].astype(float), float(np.abs(shown["mean"]).max())
-    fields = {"truth, where scored": truth, "KNOP": shown["mean"], "its standard deviation": shown["std"]}
-    for ax, (title, values) in zip(figure.subplots(3, sharex=True), fields.items(), strict=True):
-        look: dict[str, Any] = (
-            {"cmap": "magma", "norm": "log"}
-            if values is shown["std"]
-            else {"cmap": "RdBu_r", "vmin": -reach, "vmax": reach}
-        )
-        figure.colorbar(
-            ax.imshow(values.astype(float).T, origin="lower", aspect="auto", interpolation="nearest", **look),
-            label="$u$",
-        )
-        ax.plot(0 * (cells := shown["read"][0].nonzero()[0]), cells, "k>", ms=3, clip_on=False)
+    shown = _of_set(results, "kuramoto")[0].example
+    reach = float(np.abs(shown["mean"]).max())
+    signed: dict[str, Any] = {"cmap": "RdBu_r", "vmin": -reach, "vmax": reach}
+    positive: dict[str, Any] = {"cmap": "magma", "norm": "log"}
+    panels = [
+        ("truth, where scored", "u", signed),
+        ("KNOP", "mean", signed),
+        ("its standard deviation", "std", positive),
+    ]
+    sensors = shown["read"][0].nonzero()[0]
+    figure = Figure((9, 5))
+    for ax, (title, key, look) in zip(figure.subplots(3, sharex=True), panels, strict=True):
+        image = ax.imshow(shown[key].astype(float).T, origin="lower", aspect="auto", interpolation="nearest", **look)
+        figure.colorbar(image, label="$u$")
+        ax.plot(0 * sensors, sensors, "k>", ms=3, clip_on=False)
         ax.set(title=title, ylabel="point")
     ax.set(xlabel="frames since the cold start")
     return figure
 
 # %% ../../../nbs/benchmarks/report/02_figures.ipynb #4ec626c3
+_HOLLOW = "A hollow point has more or fewer sensors than its model was trained with."
 BEYOND_FIGURES = {
     "beyond_error": Drawing(
         error_figure,
         None,
-        "Not in the paper: the error against the number of uniformly random sensors. A line is the mean over seeds, "
-        "and a band their range. A hollow point is outside the budget that its model was trained with.",
+        "Not in the paper: the error against the number of uniformly random sensors. For a trained model, a line is "
+        f"the mean over seeds, and a band is their range. The other methods have no seed. {_HOLLOW}",
     ),
     "beyond_calibration": Drawing(
         calibration_figure,
         None,
-        "Not in the paper: how often the intervals hold the truth. The thin lines are the ideal. A hollow point is "
-        "outside the budget that its model was trained with.",
+        f"Not in the paper: how often the intervals hold the truth. The thin lines are the ideal. {_HOLLOW}",
     ),
     "real_scores": Drawing(
         real_figure,
         None,
-        "Not in the paper: each other method's error over KNOP's, in every case of the table above that has one, and "
-        "how often the intervals hold the hidden values. Both methods of a line are given the same readings. The error "
-        "is the RMSE, or the MAE where only that is published. A hollow point is a published figure, and was not run "
-        "here. The table gives the sources, and credits the data's makers.",
+        "Not in the paper. Left: each other method's error divided by KNOP's, in every row of the table of real data "
+        "that has another method. The error is the RMSE, or the MAE where only that is published. A filled point was "
+        "run here, on the same split as KNOP. A hollow point is a published score, whose protocol may differ. Top "
+        "right: how often KNOP's intervals hold the hidden values. Bottom right: how often heavy rain fell, against "
+        "its predicted chance. The thin lines are the ideal. The table gives each row's seeds and the sources, and "
+        "credits the data's makers.",
     ),
     "inverse_maps": Drawing(
         inverse_figure,
         None,
-        "Not in the paper: two materials, from 500 readings of the pressure, in the first test task with the first "
-        "seed; and how often a cell is of the permeable one, by the chance that it was given, in all tasks and seeds.",
+        "Not in the paper: two materials, predicted from 500 readings of the pressure. The maps show the first test "
+        "task with the first seed. The last panel shows how often a cell is of the more permeable material, against "
+        "its predicted chance, over all tasks and each method's seeds.",
     ),
     "rollout_error": Drawing(
         rollout_figure,
         None,
-        "Not in the paper: the error of a rollout at each step, as a share of the variable's standard deviation, and "
-        "the coverage of PANOP's 95% intervals. A line is the mean over the seeds that the table gives for it.",
+        "Not in the paper: the error of a rollout at each step, as a share of the variable's standard deviation. The "
+        "last row is the coverage of PANOP-HE's 95% intervals. A line is the mean over as many seeds as its row of "
+        "the table of rollouts has.",
     ),
     "chaos_series": Drawing(
         chaos_figure,
         1,
-        "Not in the paper: the Kuramoto–Sivashinsky equation, from the past of 16 noisy sensors at the arrows. The "
-        "spread falls as the filter finds the state.",
+        "Not in the paper: the Kuramoto–Sivashinsky equation, with 16 noisy sensors at the arrows. Each frame is "
+        "predicted from the readings up to that frame. The standard deviation falls as KNOP finds the state.",
     ),
 }
 

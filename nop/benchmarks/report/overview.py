@@ -26,17 +26,17 @@ BEYOND = {
     "real": "Real data",
     "real_scores": "Real data, against other methods",
     "inverse": "Inverse problems",
-    "inverse_maps": "Two materials behind a pressure",
+    "inverse_maps": "Two materials, from readings of the pressure",
     "chaos": "Chaotic dynamics",
     "chaos_series": "A flame front from a few sensors",
     "rollout": "The paper's models in a loop",
-    "rollout_error": "A rollout's error by the step",
+    "rollout_error": "A rollout's error at each step",
 }
 
 INTRODUCTION = (
     "Nothing here is in the paper. KNOP is our own Gaussian process, which `nop.fit` makes by default. These studies "
-    "hold it against the paper's networks and against other methods. The last one puts those networks in a loop. "
-    "[The paper's results](../README.md) are apart."
+    "compare it with the paper's networks and with other methods. The last study runs those networks on their own "
+    "answers, frame after frame. [The paper's results](../README.md) have a page of their own."
 )
 
 # %% ../../../nbs/benchmarks/report/04_overview.ipynb #c4001673

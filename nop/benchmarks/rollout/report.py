@@ -15,11 +15,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..real.simulations import NOISE
 from .run import EARLY, case_name
 from .sets import ROLLOUT_SETS
 from ...paper.report.cells import name
 from ...paper.report.markup import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
-from ...paper.report.results import Results, provenance
+from ...paper.report.results import Results
 from ...paper.report.tables import printed, spread
 from ...paper.runs.records import Record
 from ...use.style import TRUTH, colour
@@ -29,7 +30,7 @@ STARTS = ("true", "cold")
 
 
 class Line(NamedTuple):
-    "One model in one case, with its record of each seed."
+    "A row of the table, and a line of the figure: one model in one case, with its record for each seed."
 
     benchmark: str
     start: str
@@ -63,46 +64,63 @@ def _row(line: Line) -> list[str | Entry]:
     def mean(metric: str, form: str) -> str:
         return format(fmean(line.values(metric)), form)
 
-    errors = [printed(fmean(line.values(metric)), spread(line.values(metric)), "", ".3f") for metric in METRICS[:2]]
+    def error(metric: str) -> Entry:
+        return printed(fmean(line.values(metric)), spread(line.values(metric)), "", ".3f")
+
     coverage = ""
     if line.values("coverage"):
         coverage = f"{mean('coverage', '.3f')} ({mean('least_coverage', '.2f')}–{mean('most_coverage', '.2f')})"
     labels = [f"{ROLLOUT_SETS[line.benchmark].title}, {line.variable}", line.start, str(line.count), name(line.model)]
-    return [*labels, Entry(str(len(line.records))), *errors, Entry(coverage), Entry(mean("fit_seconds", ",.0f"))]
+    seeds = Entry(str(len(line.records)))
+    return [*labels, seeds, error("early"), error("late"), Entry(coverage), Entry(mean("fit_seconds", ",.0f"))]
 
-
+# %% ../../../nbs/benchmarks/rollout/03_report.ipynb #78c3b431
 def _notes(results: Results) -> list[str]:
-    return [
-        provenance(results.profile, results.seeds),
-        "The column seeds gives each row's count, and ± is the standard deviation over them.",
-        "An error is the RMSE over the variable's standard deviation in training, off the sensors.",
-        "A cold start is a field of zeros. The sensors' noise is 0.1 of the standard deviation.",
-        "The networks are trained with that noise. One fit serves all of a model's rows.",
-        "The coverage is of the 95% intervals; in brackets are its least and its most in any fifth of the steps.",
-        "Core-seconds count the training of one seed, beside other jobs.",
-        *(f"{row.title}: {row.about}. The late error is after step {row.settling}." for row in ROLLOUT_SETS.values()),
+    notes = [
+        results.provenance(),
+        "The column seeds says how many seeds a row has. Each number is their mean, and ± their standard deviation.",
+        "The models are in our layout, as nop.fit makes them. For each seed, one fit serves all of a model's rows.",
+        "An error is the RMSE at the points without a sensor, divided by the variable's standard deviation in the "
+        "training data.",
+        "A true start is from the true frames, and a cold start from a field of zeros.",
+        f"The sensors' noise is {NOISE:g} of the standard deviation, in training too.",
+        "The coverage is that of the 95% intervals, which are scaled on validation rollouts. The steps are also cut "
+        "into five stretches, and the least and the greatest coverage of a stretch are in brackets.",
+        "Core-seconds are those of one training, measured while other jobs ran.",
     ]
+    for row in ROLLOUT_SETS.values():
+        notes.append(f"{row.title}: {row.about}. The late error pools the steps after step {row.settling}.")
+    return notes
 
 # %% ../../../nbs/benchmarks/rollout/03_report.ipynb #575135a3
 def write_rollout_table(results: Results) -> str:
     "Write the `.tex`, the `.csv` and the `.md`, and return the Markdown."
     sheet = Sheet(
         "rollout",
-        "Not in the paper: the paper's models in a loop, with no sensors, few and many.",
-        ["set", "start", "sensors", "model", "seeds", f"error at step {EARLY}", "late error", "coverage"]
-        + ["core-seconds"],
+        "Not in the paper: the paper's models run on their own answers, with no sensors, with few and with many.",
+        [
+            "set",
+            "start",
+            "sensors",
+            "model",
+            "seeds",
+            f"error at step {EARLY}",
+            "late error",
+            "coverage",
+            "core-seconds",
+        ],
         [_row(line) for line in lines(results)],
         stubs=4,
         notes=_notes(results),
         widths=(0.14, 0.04, 0.05, 0.09, 0.04, 0.11, 0.11, 0.16, 0.07),
     )
-    rows = [
-        {"set": line.benchmark, "variable": line.variable, "start": line.start, "sensors": line.count}
-        | {"model": line.model, "metric": metric, "mean": fmean(values), "std": spread(values)}
-        | {"profile": results.profile, "seeds": len(values)}
-        for line, metric in product(lines(results), METRICS)
-        if (values := line.values(metric))
-    ]
+    rows = []
+    for line, metric in product(lines(results), METRICS):
+        values = line.values(metric)
+        if values:
+            row = {"set": line.benchmark, "variable": line.variable, "start": line.start, "sensors": line.count}
+            row |= {"model": line.model, "metric": metric, "mean": fmean(values), "std": spread(values)}
+            rows.append(row | {"profile": results.profile, "seeds": len(values)})
     texts = {"rollout.tex": to_latex(sheet), "rollout.csv": to_csv(rows), "rollout.md": to_markdown(sheet)}
     write_files(results.folders[0], texts)
     return texts["rollout.md"]
@@ -113,7 +131,8 @@ DASHES = {"no sensors": ":", "few sensors": "--", "many sensors": "-"}
 
 def _draw(ax: Axes, line: Line, metric: str, **look: Any) -> None:
     curve = np.mean([record.by_task[f"{line.case} {metric}"] for record in line.records], 0)
-    dashes = [*DASHES.values()][(0, *ROLLOUT_SETS[line.benchmark].counts).index(line.count)]
+    few, many = ROLLOUT_SETS[line.benchmark].counts
+    dashes = DASHES[{0: "no sensors", few: "few sensors", many: "many sensors"}[line.count]]
     ax.plot(np.arange(1, len(curve) + 1), curve, dashes, color=colour(line.model), **look)
 
 
@@ -136,7 +155,8 @@ def rollout_figure(results: Results) -> Figure:
         coverage.axhline(0.95, color=TRUTH, lw=0.6)
         coverage.set(xlabel="step", ylabel="coverage, from a true start")
     ax = figure.axes[0]
-    keys = [ax.plot([], [], color=colour(m), label=name(m))[0] for m in dict.fromkeys(x.model for x in lines(results))]
+    models = dict.fromkeys(line.model for line in lines(results))
+    keys = [ax.plot([], [], color=colour(model), label=name(model))[0] for model in models]
     keys += [ax.plot([], [], dashes, color=TRUTH, label=label)[0] for label, dashes in DASHES.items()]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
     return figure

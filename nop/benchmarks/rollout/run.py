@@ -65,7 +65,7 @@ class RolloutRun(Run):
         return json.loads(json.dumps(config))
 
     def cases(self) -> list[tuple[str, int]]:
-        "The starts and the numbers of sensors that it is scored with."
+        "Each pair of a start and a number of sensors that the run is scored with."
         cases = [("true", 0)]
         if VARIANTS[self.model].uses_sensors:
             cases += product(("true", "cold"), self.row.counts)
@@ -73,7 +73,7 @@ class RolloutRun(Run):
 
 
 def rollout_runs(profile: str, seed: int) -> list[Run]:
-    "The study's runs with one seed. A model that gets fewer seeds repeats its first."
+    "The study's runs for one seed. Where a model is not run with that seed, its run with seed 0 stands in."
     if profile == "smoke":
         return []
     return [
@@ -99,13 +99,15 @@ class Rollouts(NamedTuple):
 
 # %% ../../../nbs/benchmarks/rollout/02_run.ipynb #71c074c4
 def rollouts(run: RolloutRun, model: Model, data: Data, start: str, count: int) -> Rollouts:
+    "A fitted model's rollouts over all the tests of one kind of `start`, with `count` sensors."
     row = run.row
     starts, truths = np.split(data.tests[start].copy(), [row.lags], axis=1)
     if start == "cold":
         starts[:] = 0
     times = np.arange(1, truths.shape[1] + 1)
     spread = float(data.train[:, :, 0].std())
-    means, stds = [], []
+    means = []
+    stds = []
     for seed, (frames, truth) in enumerate(zip(starts, truths, strict=True)):
         read = readings(truth[:, 0], count, seed, spread)
         truth[:, 0][~np.isnan(read)] = np.nan
@@ -118,13 +120,14 @@ def rollouts(run: RolloutRun, model: Model, data: Data, start: str, count: int) 
     return Rollouts(truths, np.stack(means), np.stack(stds) if stds else None)
 
 # %% ../../../nbs/benchmarks/rollout/02_run.ipynb #2a255bb5
-EARLY, PARTS = 10, 5
+EARLY = 10  # the step of the early error
+PARTS = 5  # the stretches
 
 
 def by_step(found: Rollouts, v: int, spread: float) -> dict[str, Array]:
-    "One variable's error and coverage at each step."
+    "The error and the coverage of the variable number `v` at each step. `spread` is its standard deviation."
     errors = (found.mean - found.truth)[:, :, v]
-    others = (0, *range(2, errors.ndim))
+    others = (0, *range(2, errors.ndim))  # every axis but that of the steps
     curves = {"error": np.sqrt(np.nanmean(errors**2, others)) / spread}
     if found.std is not None:
         covered = np.abs(errors) <= half_width(0.95) * found.std[:, :, v]
@@ -148,7 +151,7 @@ def case_name(start: str, count: int, variable: str) -> str:
 def execute_rollout(
     run: RolloutRun, device: str = "auto", progress: bool = True, weights: Any = None, on_epoch: Any = None
 ) -> Record:
-    "Its `test` is the late error of the first variable in the last case."
+    "Fit the model, and score every case. The record's `test` has the first variable's late error in the last case."
     row = run.row
     where = choose_device(device)
     data = row.data(row.lags)

@@ -39,7 +39,8 @@ def kuramoto_data(lags: int) -> Data:
     return Data(series[None, :FRAMES], tests)
 
 
-RUNS, TEST_RUNS = 100, 16
+RUNS = 100
+TEST_RUNS = 16
 
 
 @cache
@@ -49,7 +50,9 @@ def diffusion_reaction_data(lags: int) -> Data:
 
 # %% ../../../nbs/benchmarks/rollout/01_sets.ipynb #3515f03f
 def readings(truth: Array, count: int, seed: int, spread: float) -> Array:
-    "One variable's frames with noise, and NaN off the sensors. In one dimension, those are evenly spaced."
+    """The frames of one variable as `count` sensors see them: with noise, and NaN elsewhere. `spread` is the variable's
+    standard deviation. In one dimension the sensors are evenly spaced, and otherwise at random.
+    """
     size = truth[0].size
     is_read = np.zeros(size, bool)
     if truth.ndim == 2:
@@ -68,10 +71,10 @@ class RolloutSet(NamedTuple):
     periodic: bool
     lags: int
     counts: tuple[int, int]  # few sensors, and many
-    settling: int  # the steps that the late error leaves out
+    settling: int  # the number of first steps that the late error leaves out
     settings: Mapping[str, Mapping[str, Any]]  # for `nop.fit`, by model
-    seeds: Mapping[str, int]  # the most that a model gets
-    version: int = 1
+    seeds: Mapping[str, int]  # for each model, the most seeds that it is run with
+    version: int = 1  # raise it when the data changes
 
 
 _SHARED = {"homogeneous": True}
@@ -82,8 +85,9 @@ _READING_U = {"n_sensors": (24, 136), "reads": "u", "relative_noise": NOISE}
 ROLLOUT_SETS = {
     "kuramoto_rollout": RolloutSet(
         "Kuramoto–Sivashinsky",
-        f"a ring of length 32π at 128 points, after a fit on {FRAMES:,} frames; {TRUE_STARTS} true starts and {STARTS} "
-        f"cold ones of {LATER} steps. The sensors are evenly spaced, in the networks' training too",
+        f"a ring of length 32π at 128 points. The fit gets {FRAMES:,} frames. A row pools {TRUE_STARTS} rollouts from "
+        f"true starts, or {STARTS} from cold starts, of {LATER} steps each. The sensors are evenly spaced, also in "
+        "training",
         kuramoto_data,
         ("u",),
         periodic=True,
@@ -99,8 +103,8 @@ ROLLOUT_SETS = {
     ),
     "diffusion_reaction": RolloutSet(
         "Diffusion–reaction",
-        f"PDEBench's equation, but our own data at 32² cells, with a frame each 0.2 up to t = 5; a fit on {RUNS} "
-        f"trajectories, and {TEST_RUNS} others to score. The sensors are at random, and read u alone",
+        "PDEBench's equation, but our own data, at 32² cells and with a frame every 0.2 up to t = 5. The fit gets "
+        f"{RUNS} trajectories, and a row pools {TEST_RUNS} others. The sensors are at random, and read only u",
         diffusion_reaction_data,
         ("u", "v"),
         periodic=False,

@@ -22,7 +22,7 @@ from ...space.grid import Space
 
 # %% ../../../nbs/neural/loop/04_rollout.ipynb #081794fd
 class Estimate(NamedTuple):
-    "A frame's sensors, the distribution that is given for it, and the state that goes on."
+    "One frame of a rollout: its sensors, its predicted distribution, and the state that the next step starts from."
 
     context: Context
     output: Output
@@ -42,10 +42,12 @@ def rollout(
 
 # %% ../../../nbs/neural/loop/04_rollout.ipynb #3f1939c9
 def _repeated(parts: tuple[Tensor, ...], count: int) -> Iterator[Tensor]:
+    "Tensors with a batch of one, each as a batch of `count`."
     return (part.expand(count, *part.shape[1:]) for part in parts)
 
 
 def _draws(output: Output, count: int, generator: torch.Generator) -> Float[Tensor, "count points outputs"]:
+    "Draws from a mixture: each picks one of the latent's samples, and adds the head's noise to its mean."
     assert output.std is not None
     which = torch.randint(len(output.mean), (count,), generator=generator)
     return torch.normal(output.mean[which, 0], output.std[which, 0], generator=generator)
@@ -63,9 +65,8 @@ def trajectories(
         mean, latent_std, head_std = moments(output)
         carried = step.latest(members) - step.latest(state)
         share = (carried / latent_std.hypot(head_std))[:, step.inside].square().mean(1, keepdim=True)
-        error = carried / share.clamp(min=1).sqrt() + (1 - share).relu().sqrt() * (
-            _draws(output, count, generator) - mean
-        )
+        new = _draws(output, count, generator) - mean
+        error = carried / share.clamp(min=1).sqrt() + (1 - share).relu().sqrt() * new
         yield mean + error
         latest = step.latest(state) + error * step.inside[:, None]
         frames = torch.cat([latest, members.frames[..., step.outputs :]], -1)

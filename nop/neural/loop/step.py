@@ -26,11 +26,13 @@ from ...space.grid import Space
 # %% ../../../nbs/neural/loop/02_step.ipynb #c890b96a
 @dataclass(frozen=True)
 class StepConfig(OurConfig):
-    lags: int = 1  # the frames that a step reads
+    "A network's sizes, and the settings of its loop."
+
+    lags: int = 1  # the earlier frames that a step reads
     unroll: int = 3  # the steps that a gradient goes back through
     horizon: int = 48  # the mean number of steps for which training goes on from the model's own estimates
     relative_noise: float = 0.0  # of the sensors, as a share of each variable's standard deviation
-    even_sensors: bool = False  # whether training spaces them evenly, and not at random
+    even_sensors: bool = False  # whether the sensors in training are evenly spaced, and not at random
     homogeneous: bool = False  # whether the dynamics are the same everywhere
 
     def __post_init__(self) -> None:
@@ -45,20 +47,20 @@ class HomogeneousProblem(OurProblem):
 class State(NamedTuple):
     "What one step hands to the next."
 
-    frames: Float[Tensor, "batch points lagged"]  # the last estimates, the latest first
-    std: Float[Tensor, "batch points spreads"]  # of the latest; a deterministic model's has no channels
-    inputs: Float[Tensor, "batch points inputs"]  # the trajectory's own
+    frames: Float[Tensor, "batch points lagged"]  # the last L estimates, the latest first
+    std: Float[Tensor, "batch points spreads"]  # σ of the latest estimate; it has no channels in a deterministic model
+    inputs: Float[Tensor, "batch points inputs"]  # the trajectory's own inputs, a
 
 # %% ../../../nbs/neural/loop/02_step.ipynb #f03ea2c2
-NEW_STD = 0.1  # as a share of the field's standard deviation; it lets the spread grow from zero
+NEW_STD = 0.1  # σ_new, as a share of the field's standard deviation
 
 
 class Step(Network):
-    "`inputs` counts the channels of the lagged frames, and of the trajectory's own inputs."
+    "The network f, as a map from one `State` to the next. `inputs` counts the channels of the lags and of a."
 
     config: StepConfig
     inside: Bool[Tensor, " points"]  # which points belong to the domain
-    limit: Float[Tensor, ""]  # an estimate beyond it has blown up
+    limit: Float[Tensor, ""]  # an estimate that is larger than this, in normalised units, has blown up
 
     def __init__(self, config: StepConfig, grid: Space, inputs: int, outputs: int, seed: int) -> None:
         super().__init__()
@@ -74,6 +76,7 @@ class Step(Network):
         self.register_buffer("limit", torch.tensor(100.0))
 
     def start(self, a: Float[Tensor, "batch points inputs"]) -> State:
+        "The first state, from a task's inputs: its lags, and then its trajectory's own inputs."
         frames, inputs = a.tensor_split([self.config.lags * self.outputs], -1)
         return State(frames, torch.zeros_like(frames[..., : self.spreads]), inputs)
 
@@ -81,7 +84,7 @@ class Step(Network):
         return state.frames[..., : self.outputs]
 
     def task(self, grid: Space, state: State, context: Context) -> tuple[Tensor, Context]:
-        "The input and the context of f."
+        "The input fields and the sensors that f is given."
         a = torch.cat([state.frames, state.std.sqrt(), state.inputs], -1)
         at_sensors = grid.interpolate(a, context.x)
         return a, context._replace(a=at_sensors, u=context.u - at_sensors[..., : self.outputs])
@@ -103,7 +106,9 @@ class Step(Network):
     def changes(
         self, grid: Space, state: State, context: Context, samples: int, generator: torch.Generator
     ) -> list[HeadOutput]:
-        "First f at the latent's mean, and then at so many samples of it. With no latent, only the first."
+        """The outputs of f: first at the mean of the latent's prior, and then at so many `samples` from that prior. A
+        model without a latent has only the first.
+        """
         a, context = self.task(grid, state, context)
         if isinstance(self.process, LatentProcess):
             v0, prior = self.process.encode(grid, a, context)
@@ -114,7 +119,7 @@ class Step(Network):
         return [self.with_spread(state, output) for output in outputs]
 
     def answer(self, state: State, changes: list[HeadOutput]) -> Output:
-        "The next frame's distribution."
+        "The next frame's distribution: the mixture over the latent's samples, or the first change if there are none."
         mean, std = Output.of(changes[1:] or changes)
         return Output(self.latest(state) + mean, std)
 

@@ -54,7 +54,9 @@ def evaluate(
 
 # %% ../../../nbs/neural/scoring/02_evaluation.ipynb #7d6932c5
 def predictor(network: Network, latent: str = "prior-sample", seed: int = 0) -> Predictor:
-    "A network's prediction in one mode, with its own stream of latent samples. With no latent, all modes are one."
+    """A network's prediction in one mode, with its own generator for the latent. A model with no latent ignores the
+    mode.
+    """
     if latent not in LATENT_MODES:
         raise ValueError(f"Unknown latent mode '{latent}'. Choose from: {', '.join(LATENT_MODES)}.")
     generator = torch.Generator().manual_seed(seed)

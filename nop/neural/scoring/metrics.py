@@ -45,8 +45,10 @@ def task_scores(
         return values.where(targets[..., None], 0).sum((1, 2)) / count
 
     mean, latent, conditional = moments(output)
-    error, std = (mean - u).abs(), latent.hypot(conditional)
-    rmse, size = average(error.square()).sqrt(), average((u + scale.mean / scale.std).square()).sqrt()
+    error = (mean - u).abs()
+    std = latent.hypot(conditional)
+    rmse = average(error.square()).sqrt()
+    size = average((u + scale.mean / scale.std).square()).sqrt()
     scores = {"rel_l2": rmse / size.where(size > 1e-6, torch.nan), "rmse": scale.std * rmse}
     if output.std is None:
         return scores | {"crps": scale.std * average(error)}

@@ -109,7 +109,7 @@ def _texts(value: Any, home: str, seen: set[int]) -> Iterator[str]:
 
 
 def origin_of(code: Iterable[Any], context: object) -> Origin:
-    "That of some classes or functions which are being added now. `context` is whatever else decides their results."
+    "The origin of some classes or functions that are being added. `context` is whatever else decides their results."
     running = _RUNNING.get()
     if running:
         return Origin(running.plugin, digest(running.digest + repr(context)))

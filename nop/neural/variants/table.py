@@ -124,6 +124,6 @@ def build_network(config: NetworkConfig, problem: Problem, seed: int) -> Network
     with globally_seeded(seed):
         check_parts(config, problem, parts, variant.added.classes)
         network = seeded(kind, seed, config, problem, parts)
-    network.replayable = False  # a user's part may wait for the device
+    network.replayable = False  # a user's part may read a value back from the GPU, which a recorded step cannot
     network.draws_globally = True  # and it may have dropout
     return network

@@ -28,9 +28,11 @@ def _conditions(costs: Mapping[Run, Mapping[str, Any]]) -> list[str]:
 # %% ../../../nbs/paper/cost/03_table.ipynb #d37da413
 def write_cost_table(profile: str, seeds: Any = None) -> str:
     "Write the cost table, and return its Markdown."
-    costs, chosen = {}, study_seeds("cost", profile, seeds)
+    costs = {}
+    chosen = study_seeds("cost", profile, seeds)
     for run in cost_runs(profile, seeds):
-        if (cost := find_cost(run)) is None:
+        cost = find_cost(run)
+        if cost is None:
             raise FileNotFoundError(
                 f"The run [{run}] has no current cost record. "
                 f"Measure with: make paper PROFILE={profile} ONLY=cost SEEDS={','.join(map(str, chosen))}"

@@ -37,7 +37,7 @@ def check_version(worker: str, found: object, expected: str) -> None:
 # %% ../../../nbs/paper/jobs/06_dask_workers.ipynb #0185e48e
 @dataclass(frozen=True)
 class ClusterLink:
-    "A Dask worker's line to the driver."
+    "A Dask worker's connection to the driver."
 
     name: str
     version: str
@@ -68,7 +68,8 @@ class Cluster:
     "The workers of the scheduler at `address`."
 
     def __init__(self, address: str) -> None:
-        self._address, self._order = address, count()
+        self._address = address
+        self._order = count()
         self._link = ClusterLink(f"nop-{uuid.uuid4().hex}", version(PACKAGE))
         self.workers = 0
 
@@ -83,7 +84,8 @@ class Cluster:
         except ValueError:
             self._client.close()
             raise
-        self.workers, self._queue = sum(self._client.nthreads().values()), Queue(self._link.name)
+        self.workers = sum(self._client.nthreads().values())
+        self._queue = Queue(self._link.name)
         return self
 
     def submit(self, task: Callable[[Link], Any]) -> Pending:
@@ -92,7 +94,8 @@ class Cluster:
 
     def arrivals(self) -> Iterator[Record]:
         for message in self._queue.get(batch=True):
-            yield (record := pickle.loads(message))
+            record = pickle.loads(message)
+            yield record
             self._link.receipt(record.run).set()
 
     def __exit__(self, *error: object) -> None:

@@ -27,7 +27,7 @@ from ..runs.settings import root, words
 
 # %% ../../../nbs/paper/jobs/01_experiment.ipynb #02eadfbe
 def _usual_runs(benchmark: str) -> list[str]:
-    "Those of the main text, and every model that a user has added."
+    "The ids of the runs in the paper's main text, and of every model that a user has added."
     names = main_runs(benchmark)
     if benchmark in SOURCES:
         names += [name for name in models(benchmark) if addition(name)]
@@ -63,7 +63,8 @@ def out_folder(out: str | Path | None, run: Run) -> Path:
 # %% ../../../nbs/paper/jobs/01_experiment.ipynb #74a1be34
 def _in_turn(runs: Sequence[Run], folder: Path, device: str) -> Outcomes:
     outcomes: Outcomes = {}
-    by_epoch = sys.stderr.isatty() or len(runs) == 1  # a notebook would keep a bar for each run
+    # A terminal shows a bar of epochs for each run. A notebook would keep all those bars, so it gets one bar of runs.
+    by_epoch = sys.stderr.isatty() or len(runs) == 1
     for run in tqdm(runs, "Runs", unit="run", disable=by_epoch):
         try:
             outcomes[run] = ensure_record(run, folder, device, by_epoch)

@@ -62,7 +62,7 @@ def workspace(job: Job) -> Path:
 
 # %% ../../../nbs/paper/jobs/04_job.ipynb #4fe5e63e
 class Link(Protocol):
-    "A worker's line to the driver."
+    "A worker's connection to the driver."
 
     @property
     def environment(self) -> Mapping[str, str]:
@@ -90,7 +90,7 @@ def _with_model(path: Path) -> Record:
 
 
 def _plugin_here(job: Job, folder: Path) -> str | None:
-    "The job's plug-in as a file on this machine. It is run here too, since a record names what it adds."
+    "The job's plug-in as a file on this machine. It is also run, since a record may name a model that it adds."
     if not job.plugin:
         return None
     name, content = job.plugin

@@ -60,7 +60,9 @@ class Local:
 
     def __init__(self, workers: int | None = None) -> None:
         self.workers = workers or len(gpus()) or cpu_count()
-        self._gpus, self._thread, self._wanted = cycle(gpus() or [""]), threading.local(), True
+        self._gpus = cycle(gpus() or [""])
+        self._thread = threading.local()
+        self._wanted = True
         self._pool = ThreadPoolExecutor(self.workers, initializer=self._take_gpu)
         self._sent: deque[Record] = deque()
         self._stored: set[Run] = set()
@@ -73,7 +75,8 @@ class Local:
 
     def arrivals(self) -> Iterator[Record]:
         while self._sent:
-            yield (record := self._sent.popleft())
+            record = self._sent.popleft()
+            yield record
             self._stored.add(record.run)
 
     def __enter__(self) -> Self:

@@ -46,8 +46,11 @@ def execute_studies(names: Sequence[str], profile: str, seeds: Any, workers: int
         Local(workers or cpu_count()) as local,
         tqdm(desc="Studies", total=len(names), unit="study", smoothing=0) as bar,
     ):
-        for last in (False, True):
-            wave = [name for name in names if (name == "overview") == last and not failures]
+        others = [name for name in names if name != "overview"]
+        overview = [name for name in names if name == "overview"]
+        for wave in (others, overview):
+            if failures:
+                break
             for future in as_completed([local.submit(partial(_execute_study, name, profile, seeds)) for name in wave]):
                 failures += future.result()
                 bar.update()
@@ -66,7 +69,8 @@ def _deadline(minutes: Any) -> float:
 
 def _measure_costs(plan: Plan, profile: str, seeds: Any, fresh: bool, deadline: float) -> bool:
     "Measure what the plan asks for, and tell whether the cost study then has all that it reads."
-    if missing := [run for run in plan.costs if fresh or not find_cost(run)]:
+    missing = [run for run in plan.costs if fresh or not find_cost(run)]
+    if missing:
         measure_costs(takewhile(lambda _: time.monotonic() < deadline, tqdm(missing, desc="Costs", unit="model")))
     return all(map(find_cost, cost_runs(profile, seeds)))
 
@@ -112,9 +116,11 @@ def make_paper(
         if "cost" in plan.studies and not _measure_costs(plan, profile, seeds, fresh, deadline):
             waiting.append("cost")
         if waiting:
-            waiting += {"overview"} & plan.studies.keys()
+            if "overview" in plan.studies:
+                waiting.append("overview")
             print(f"Left as they are, since they lack records: {', '.join(waiting)}.", flush=True)
-        if ready := [name for name in plan.studies if name not in waiting]:
+        ready = [name for name in plan.studies if name not in waiting]
+        if ready:
             failures += execute_studies(ready, profile, seeds, jobs)
     if failures:
         raise RuntimeError("\n".join(failures))

@@ -25,4 +25,4 @@ def experiment_on_workers(
     failures = train_runs(missing, folder, jobs, scheduler, fresh=False, plugin=file)
     if failures:
         raise RuntimeError("\n".join(failures))
-    return [record for run in runs if (record := find_record(run, folder))]
+    return list(filter(None, (find_record(run, folder) for run in runs)))

@@ -26,7 +26,7 @@ from ..runs.settings import choose, words
 # %% ../../../nbs/paper/jobs/02_plan.ipynb #cf47a9f3
 @dataclass(frozen=True)
 class Only:
-    "The names in `ONLY`, by kind. An empty kind rules nothing out."
+    "The names in `ONLY`, by kind. A kind with no names excludes no run."
 
     studies: frozenset[str]
     benchmarks: frozenset[str]
@@ -45,20 +45,19 @@ class Only:
         return cls(names.intersection(studies), names.intersection(benchmarks), frozenset(ids))
 
     def admits(self, run: Run) -> bool:
-        return run.benchmark in (self.benchmarks or {run.benchmark}) and run.id in (self.ids or {run.id})
+        fits_benchmarks = not self.benchmarks or run.benchmark in self.benchmarks
+        return fits_benchmarks and (not self.ids or run.id in self.ids)
 
 # %% ../../../nbs/paper/jobs/02_plan.ipynb #c3d3f439
 @dataclass(frozen=True)
 class Plan:
-    "The runs to have, the runs whose cost to measure, and the studies to execute with all the runs that they read."
-
-    runs: list[Run]
-    costs: list[Run]
-    studies: dict[str, list[Run]]
+    runs: list[Run]  # those that must have a record
+    costs: list[Run]  # those whose time and memory must have been measured
+    studies: dict[str, list[Run]]  # those to execute, each with all the runs that it reads
 
 
 def stage(run: Run) -> tuple[int, bool]:
-    "Runs start in this order."
+    "The key by which runs are ordered: their seed, and then the main text's before the others."
     return run.seed, run.id not in main_runs(run.benchmark)
 
 # %% ../../../nbs/paper/jobs/02_plan.ipynb #365d757d
@@ -69,7 +68,7 @@ def make_plan(profile: str, seeds: Any = None, only: Any = None) -> Plan:
     studies = {
         name: [run for run in study_runs(name, profile, seeds) if run.installed]
         for name in profile_studies(profile)
-        if name in (chosen.studies or {name})
+        if not chosen.studies or name in chosen.studies
     }
     if "claims" in studies:
         studies["claims"] = claim_runs(profile, seeds)
@@ -96,9 +95,11 @@ MOST_IN_A_JOB = {"tiny": 64, "short": 4, "full": TOGETHER}
 
 def batches(runs: Sequence[Run], workers: int) -> list[tuple[Run, ...]]:
     "The runs of each job, in the order in which the jobs should start."
-    groups, turns = defaultdict(list), []
+    groups = defaultdict(list)
     for run in runs:
-        groups[(run.seed, False) if run.profile == "smoke" else stage(run), run.benchmark].append(run)
+        when = (run.seed, False) if run.profile == "smoke" else stage(run)
+        groups[when, run.benchmark].append(run)
+    turns = []
     for (when, _), group in groups.items():
         size = min(MOST_IN_A_JOB[size_of(group[0].profile)], math.ceil(len(runs) / workers))
         turns += [((when, start), tuple(group[start : start + size])) for start in range(0, len(group), size)]

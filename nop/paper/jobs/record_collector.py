@@ -47,6 +47,7 @@ def _outcome(future: Pending) -> Outcome:
 
 
 def _report(job: Job, left: Sequence[Run], outcome: Outcome) -> list[str]:
+    "Store a job's executed notebook. Returns a line if it failed, or `left` any of its runs without a record."
     where = notebook_path(root(), job.runs[0].profile, job.name)
     see = f" See {write_text(where, outcome.notebook)}" if outcome.notebook else ""
     if not left and not outcome.failure:
@@ -57,20 +58,23 @@ def _report(job: Job, left: Sequence[Run], outcome: Outcome) -> list[str]:
 # %% ../../../nbs/paper/jobs/07_record_collector.ipynb #b8d8c162
 def dispatch(jobs: Sequence[Job], executor: Executor, out: Path, deadline: float = math.inf) -> list[str]:
     "Perform the jobs until the `deadline`, and store their records under `out`. Returns one line for each failure."
-    awaited, failures = {run: run.key for job in jobs for run in job.runs}, []
+    awaited = {run: run.key for job in jobs for run in job.runs}
+    failures = []
     running = {executor.submit(partial(perform, job)): (job, False) for job in jobs}
     with tqdm(desc="Training", total=len(awaited), unit="run", smoothing=0) as bar:
         while running and time.monotonic() < deadline:
             time.sleep(0.2)
             finished = [future for future in running if future.done()]
             for record in executor.arrivals():
-                if (key := awaited.pop(record.run, None)) == record.key:
+                key = awaited.pop(record.run, None)
+                if key == record.key:
                     write_record(record, out)
                     bar.update()
                 elif key:
                     failures.append(f"Refused the record of {record.run}: its worker has other settings or code.")
             for future in finished:
-                (job, is_retry), outcome = running.pop(future), _outcome(future)
+                job, is_retry = running.pop(future)
+                outcome = _outcome(future)
                 left = [run for run in job.runs if run in awaited]
                 if outcome.failure and outcome.failure.died and not is_retry:
                     for alone in (replace(job, runs=(run,)) for run in left):
@@ -102,7 +106,8 @@ def train_runs(
         return []
     with _executor(workers, scheduler) as executor:
         jobs = [Job.of(batch, fresh, plugin) for batch in batches(runs, executor.workers or len(runs))]
-        seconds, busy = estimate(runs, runs[0].profile), min(executor.workers, len(jobs))
+        seconds = estimate(runs, runs[0].profile)
+        busy = min(executor.workers, len(jobs))
         if not busy:
             forecast = "They start when a worker joins the cluster."
         elif seconds is None:

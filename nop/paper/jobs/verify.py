@@ -46,16 +46,21 @@ def verify(
     profile: str = "cpu", *, seeds: Any = None, only: Any = None, jobs: int | None = None, scheduler: str | None = None
 ) -> None:
     "Retrain the recorded runs that `only` names, or three cheap ones, and raise unless they agree with their records."
-    runs, out = make_plan(profile, seeds, only).runs, root() / "build" / "verify"
+    runs = make_plan(profile, seeds, only).runs
+    out = root() / "build" / "verify"
     with sole_driver(profile):
-        records = [record for run in runs if (record := find_record(run, records_folder(profile)))]
-        if not (records := records if only else cheapest(records)):
+        records = list(filter(None, (find_record(run, records_folder(profile)) for run in runs)))
+        if not only:
+            records = cheapest(records)
+        if not records:
             raise ValueError(f"None of these {profile} runs has a current record to verify. Run `make paper` first.")
         print(f"Profile {profile}: {len(records)} recorded runs to train again, under {out}.", flush=True)
-        if failures := train_runs([record.run for record in records], out, jobs, scheduler, fresh=True):
+        failures = train_runs([record.run for record in records], out, jobs, scheduler, fresh=True)
+        if failures:
             raise RuntimeError("\n".join(failures))
         pairs = [(record, read_record(record.run.path(out))) for record in records]
     print("\n".join(_compare(*pair) for pair in pairs))
-    if far := [str(recorded.run) for recorded, again in pairs if not deviation(recorded, again) <= TOLERANCE]:
+    far = [str(recorded.run) for recorded, again in pairs if not deviation(recorded, again) <= TOLERANCE]
+    if far:
         raise RuntimeError(f"More than {TOLERANCE:.0%} from their records: {', '.join(far)}. The reruns are in {out}.")
     print(f"Every rerun is within {TOLERANCE:.0%} of its record.")

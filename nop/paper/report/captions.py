@@ -122,7 +122,7 @@ TABLES = {
     "choices": Table(
         "benchmark model train_layout control",
         "metric",
-        "Not in the paper: each choice that is ours, switched off in turn, under the run that has them all.",
+        "Not in the paper: each of our own choices, switched off in turn. The row unchanged has them all.",
     ),
     "choices_attention": Table(
         "benchmark",

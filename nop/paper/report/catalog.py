@@ -23,14 +23,14 @@ from ..runs.settings import seeds as listed_seeds
 
 # %% ../../../nbs/paper/report/02_catalog.ipynb #672d7bd5
 class Study(NamedTuple):
-    "A study's outputs, and the `(benchmark, model)` pairs that its figures draw beyond those in its cells."
+    "A study's outputs. `draws` has any `(benchmark, model)` that its figures show, and its tables don't."
 
     title: str
     tables: tuple[str, ...] = ()
     figures: tuple[str, ...] = ()
     draws: tuple[tuple[str, str], ...] = ()
     # The last three are for the studies beyond the paper.
-    runs: Callable[[str, int], list[Run]] | None = None  # those of a profile and a seed, in place of its cells' runs
+    runs: Callable[[str, int], list[Run]] | None = None  # from a profile and a seed to the runs that it reads
     folder: str = ""  # of its outputs, inside the profile's
     home: str = "paper"  # the folder of `nbs` whose `studies` holds its notebook
 
@@ -137,12 +137,13 @@ def paper_runs(profile: str, seeds: Any = None) -> set[Run]:
 
 def cost_runs(profile: str, seeds: Any = None) -> list[Run]:
     "The runs whose cost is measured, seed by seed."
-    chosen, found = study_seeds("cost", profile, seeds), cells(*STUDIES["cost"].tables)
+    chosen = study_seeds("cost", profile, seeds)
+    found = cells(*STUDIES["cost"].tables)
     return list(dict.fromkeys(cell.run(profile, seed) for seed in chosen for cell in found))
 
 
 def main_runs(benchmark: str) -> list[str]:
-    "The ids of the main text's runs on a benchmark. One that a user has added gets the paper's first and last model."
+    "The ids of the main text's runs on a benchmark. A benchmark that a user has added gets DNOP and PANOP-HE."
     if benchmark not in SOURCES:
         return beyond_module("report.catalog").main_runs_beyond(benchmark)
     if SOURCES[benchmark].origin:
@@ -167,6 +168,7 @@ def study_outputs(study: str, profile: str, seeds: Any = None) -> tuple[Path, Pa
         tables, figures = outputs(profile)
     else:
         trial = root() / "build" / profile / "other_seeds"
-        tables, figures = trial / "tables", trial / "figures"
+        tables = trial / "tables"
+        figures = trial / "figures"
     folder = all_studies()[study].folder
     return tables / folder, figures / folder

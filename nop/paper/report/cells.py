@@ -98,10 +98,12 @@ class Cell(NamedTuple):
         return self.run("smoke", 0).seedless
 
     def shown(self, profile: str) -> bool:
+        "Whether a profile's table has this cell. The setting `headline = no` takes a model out of that table."
         return self.table != "headline" or self.run(profile, 0).settings.get("headline", True)
 
     @property
     def scenario(self) -> str:
+        "The name of the scenario in which the cell's run is tested, from the labels that are not the default."
         usual = {"latent": "prior-sample", "test_budget": "base", "grid": "coarse", "sensors": "own"}
         usual["test_layout"] = self.train_layout or "uniform"
         changed = [f"{name}={getattr(self, name)}" for name in usual if getattr(self, name) not in ("", usual[name])]
@@ -143,9 +145,12 @@ def _choices() -> list[Cell]:
         *_controlled("choices", "navier_stokes", "dnop", "seam", train_layout="clustered"),
     ]
     for key in PROBED:
-        blind, diffuse = (["no-sensors"], []) if key in PDES else ([], ["no-locality"])
-        found += _controlled("choices_attention", key, "danop", "no-attention", *blind)
-        found += _controlled("choices_entropy", key, "danop", *diffuse, metric="attention_entropy")
+        if key in PDES:
+            found += _controlled("choices_attention", key, "danop", "no-attention", "no-sensors")
+            found += _controlled("choices_entropy", key, "danop", metric="attention_entropy")
+        else:  # a GP task has no input, so it cannot do without sensors
+            found += _controlled("choices_attention", key, "danop", "no-attention")
+            found += _controlled("choices_entropy", key, "danop", "no-locality", metric="attention_entropy")
     latents = product(PROBED, PROBABILISTIC, ("prior-sample", "swapped", "zero-latent"))
     return found + [Cell("choices_latent", key, model, latent=latent) for key, model, latent in latents]
 

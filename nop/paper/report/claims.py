@@ -87,7 +87,8 @@ def _each(
     ]
 
 # %% ../../../nbs/paper/report/07_claims.ipynb #c6c09c07
-_GPS, _HEADS = list(GP_KERNELS), ("he", "ho")
+_GPS = list(GP_KERNELS)
+_HEADS = ("he", "ho")
 
 _MAIN_TEXT = [
     Claim(
@@ -170,13 +171,15 @@ _LATENT_AND_BASELINES = [
 ]
 
 # %% ../../../nbs/paper/report/07_claims.ipynb #b776b779
-_SHIFTED, _MATCHED = "train_layout=uniform test_layout=clustered", "train_layout=uniform test_layout=uniform"
-_UNIFORM, _CLUSTERED = "{} train_budget=base train_layout=uniform", "{} train_budget=base train_layout=clustered"
+_SHIFTED = "train_layout=uniform test_layout=clustered"
+_MATCHED = "train_layout=uniform test_layout=uniform"
+_UNIFORM = "{} train_budget=base train_layout=uniform"
+_CLUSTERED = "{} train_budget=base train_layout=clustered"
 _BEST_TRUNKS = {"burgers": "fused", "darcy": "attention", "navier_stokes": "setconv"}
 
 
 def _named(subject: str, comparisons: Sequence[Comparison]) -> list[Comparison]:
-    "With a longer subject, in which `{}` stands for the present one."
+    "The comparisons with a longer `subject`, in which `{}` stands for the one that each had."
     return [comparison._replace(subject=subject.format(comparison.subject)) for comparison in comparisons]
 
 

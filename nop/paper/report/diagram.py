@@ -27,8 +27,12 @@ class Box(NamedTuple):
     dashed: bool = False
 
 
-_DATA, _LOCAL, _DECODER, _LATENT = colour("fno"), colour("dnop"), colour("attention"), colour("panop-ho")
-_WIDTH, _HEIGHT = 0.8, 0.74
+_DATA = colour("fno")
+_LOCAL = colour("dnop")
+_DECODER = colour("attention")
+_LATENT = colour("panop-ho")
+_WIDTH = 0.8
+_HEIGHT = 0.74
 
 # %% ../../../nbs/paper/report/12_diagram.ipynb #9d013ae9
 _DETERMINISTIC = {
@@ -58,12 +62,14 @@ _PROBABILISTIC = {
 # %% ../../../nbs/paper/report/12_diagram.ipynb #303468a1
 def _draw_boxes(ax: Axes, boxes: Mapping[str, Box], title: str, remark: str) -> None:
     for box in boxes.values():
-        corner, look = (box.column - _WIDTH / 2, box.row - _HEIGHT / 2), "--" if box.dashed else "-"
+        corner = (box.column - _WIDTH / 2, box.row - _HEIGHT / 2)
+        look = "--" if box.dashed else "-"
         ax.add_patch(Rectangle(corner, _WIDTH, _HEIGHT, fc=to_rgba(box.colour, 0.15), ec=box.colour, ls=look))
         ax.text(box.column, box.row, box.text, ha="center", va="center", size=8)
         for source in (boxes[key] for key in box.sources.split()):
             slope = 0.2 * np.sign(box.row - source.row)
-            start, end = (source.column + _WIDTH / 2, source.row + slope), (box.column - _WIDTH / 2, box.row - slope)
+            start = (source.column + _WIDTH / 2, source.row + slope)
+            end = (box.column - _WIDTH / 2, box.row - slope)
             arrow = {"arrowstyle": "-|>", "color": TRUTH, "ls": "--" if source.dashed else "-", "lw": 0.8}
             ax.annotate("", end, start, arrowprops=arrow | {"shrinkA": 0, "shrinkB": 0})
     ax.text(3, 1.75, remark, va="center", size=8, style="italic")
@@ -73,7 +79,8 @@ def _draw_boxes(ax: Axes, boxes: Mapping[str, Box], title: str, remark: str) -> 
 
 # %% ../../../nbs/paper/report/12_diagram.ipynb #932014e9
 def _draw_task(above: Axes, below: Axes) -> None:
-    x, sensors = np.linspace(0, 1, 101), [8, 21, 30, 72, 91]
+    x = np.linspace(0, 1, 101)
+    sensors = [8, 21, 30, 72, 91]
     u = np.sin(2 * np.pi * x - 0.9 * np.sin(2 * np.pi * x))
     reach = 0.6 * np.sqrt(1 - np.exp(-((x[:, None] - x[sensors]) ** 2) / 0.03).max(1)) + 0.03
     above.plot(x, np.cos(2 * np.pi * x) / 2 + x / 2, color=_DATA, label="input $a$, everywhere")

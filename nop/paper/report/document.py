@@ -102,7 +102,8 @@ def abstract(profile: str) -> str:
         "Neural operator processes (arXiv 2606.22946) predict a simulation's whole output from its input and a few "
         "sensors. We wrote their code anew and made our own data, since the authors' are not public."
     ]
-    if (path := outputs(profile)[0] / "claims.csv").exists():
+    path = outputs(profile)[0] / "claims.csv"
+    if path.exists():
         verdicts = list(pd.read_csv(path).drop_duplicates("claim")["verdict"])
         sentences.append(f"Of the paper's {len(verdicts)} claims, {tally(verdicts)}.")
     sentences += [finding.title for finding in findings(profile)[:3]]
@@ -148,7 +149,7 @@ class Page(NamedTuple):
         return all(Path(os.path.normpath(self.tables / f"{self.stem(label)}.{form}")).exists() for form in forms)
 
     def size(self, label: str) -> str:
-        "Empty for what has no one size."
+        "A sentence on the size of the runs behind a table or a figure. It is empty if they have no single size."
         if self.folder or label in ("nop_main", "claims"):
             return ""
         return size_in_words(self.larger.get(label, self.profile))
@@ -162,9 +163,11 @@ class Page(NamedTuple):
             table = (self.tables / f"{stem}.md").read_text("utf-8")
             short = f" · [the same from short runs]({label}.md)" if label in self.larger else ""
             blocks.append(f"{table}\n[CSV]({stem}.csv) · [LaTeX]({stem}.tex){short}")
-        profile, study = self.larger.get(label, self.profile), self.study_of[label]
+        profile = self.larger.get(label, self.profile)
+        study = self.study_of[label]
         if label in self.larger and label in TABLES and study != "cost":  # it is rewritten from whatever records exist
-            profile, study = self.profile, "overview"
+            profile = self.profile
+            study = "overview"
         option = "" if profile == "cpu" else f" PROFILE={profile}"
         blocks.append(f"Made by `make paper{option} ONLY={study}`.")
         return "\n\n".join(filter(None, blocks))
@@ -273,7 +276,8 @@ def write_overview(profile: str) -> list[str]:
     missing = [label for label in wanted if not page.is_made(label)]
     parts = {}
     for part, titles in PARTS.items():
-        if made := {label: title for label, title in titles.items() if label in wanted and label not in missing}:
+        made = {label: title for label, title in titles.items() if label in wanted and label not in missing}
+        if made:
             parts[part] = made
     numbers = ", ".join(filter(None, map(paper_number, missing)))
     absent = f"Not made yet in this profile: {numbers}." if numbers else ""
@@ -284,7 +288,8 @@ def write_overview(profile: str) -> list[str]:
 # %% ../../../nbs/paper/report/15_document.ipynb #01f2c47e
 def typeset(profile: str) -> Path:
     "Typeset a profile's tables and figures with `pdflatex`, and return the path of the PDF, beside the tables."
-    tables, folder = outputs(profile)[0], root() / "build" / "pdf" / profile
+    tables = outputs(profile)[0]
+    folder = root() / "build" / "pdf" / profile
     if not shutil.which("pdflatex"):
         raise RuntimeError(
             "Typesetting needs pdflatex. Install TeX Live (on Debian: texlive-latex-recommended), or read the "

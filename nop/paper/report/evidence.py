@@ -39,7 +39,7 @@ def _half_width(values: Sequence[float] | Array) -> float:
 
 
 class Ratio(NamedTuple):
-    "A ratio's value in each seed, and by benchmark, the test tasks' influences on it."
+    "A ratio's value in each seed, and each test task's influence on it, by benchmark."
 
     values: Sequence[float]
     influences: Mapping[str, Array] = {}
@@ -86,7 +86,9 @@ def pooled(ratios: Sequence[Ratio]) -> Ratio:
     return Ratio(values, influences)
 
 # %% ../../../nbs/paper/report/08_evidence.ipynb #d87df12c
-FOR, AGAINST, OPEN = "for", "against", "open"
+FOR = "for"
+AGAINST = "against"
+OPEN = "open"
 REPRODUCED, PARTLY, NOT_REPRODUCED, TOO_CLOSE = VERDICTS = (
     "reproduced",
     "partly",

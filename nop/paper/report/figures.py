@@ -62,7 +62,8 @@ def _calibration(results: Results) -> Figure:
 
 
 def _weights(results: Results) -> Figure:
-    figure, diffuse = Figure((10, 6.2)), Cell("", "gp_rbf", "danop", control="no-locality")
+    figure = Figure((10, 6.2))
+    diffuse = Cell("", "gp_rbf", "danop", control="no-locality")
     axes = figure.subplot_mosaic("aabbcc;dddeee", height_ratios=(1, 1.3))
     records = [results.first("gp_rbf", "danop"), results.of(diffuse)[0], *(results.first(b, "danop") for b in PDES)]
     for ax, record in zip(axes.values(), records, strict=True):
@@ -96,7 +97,9 @@ def _heat_map(results: Results) -> Figure:
     import seaborn as sns  # slow to import, and no other figure needs it
 
     rows = [cell._asdict() | {"value": fmean(results.values(cell))} for cell in cells("train_eval_heatmap_prob")]
-    figure, table, order = Figure((10.4, 6.2)), pd.DataFrame(rows), list(LAYOUT_ORDER)
+    figure = Figure((10.4, 6.2))
+    table = pd.DataFrame(rows)
+    order = list(LAYOUT_ORDER)
     for axes, benchmark in zip(figure.subplots(3, 4, sharex=True, sharey=True), PDES, strict=True):
         part = table[table.benchmark == benchmark]
         norm = LogNorm(part.value.min(), part.value.max())
@@ -124,20 +127,17 @@ def _heat_map(results: Results) -> Figure:
 
 # %% ../../../nbs/paper/report/14_figures.ipynb #196f3e67
 def _trunks(results: Results) -> Figure:
-    figure, found = Figure((9, 4.4)), cells("local_cond_det_combined")
+    figure = Figure((9, 4.4))
+    found = cells("local_cond_det_combined")
     for axes, metric in zip(figure.subplots(2, 3, sharex=True), ("rel_l2", "rmse"), strict=True):
         axes[0].set_ylabel(METRICS[metric][0])
         for ax, benchmark in zip(axes, PDES, strict=True):
             for cell in (cell for cell in found if (cell.benchmark, cell.metric) == (benchmark, metric)):
-                values, model = results.values(cell), cell.run(results.profile, 0).model
+                values = results.values(cell)
+                model = cell.run(results.profile, 0).model
                 ax.bar(name(cell.trunk), fmean(values), 0.65, color=colour(model))
-                ax.plot(
-                    [name(cell.trunk)] * len(values),
-                    values,
-                    ".",
-                    color=TRUTH,
-                    label="one seed; a bar and its number are the mean",
-                )
+                label = "one seed; a bar and its number are the mean"
+                ax.plot([name(cell.trunk)] * len(values), values, ".", color=TRUTH, label=label)
                 ax.annotate(
                     f"{fmean(values):.3g}",
                     (name(cell.trunk), max(values)),
@@ -145,7 +145,7 @@ def _trunks(results: Results) -> Figure:
                     textcoords="offset points",
                     ha="center",
                 )
-            ax.set(title=name(benchmark) * (metric == "rel_l2"), ymargin=0.15)
+            ax.set(title=name(benchmark) if metric == "rel_l2" else "", ymargin=0.15)
     add_legend(*figure.axes)
     return figure
 
@@ -207,7 +207,7 @@ FIGURES = {
         _training,
         None,
         "The two terms of the ELBO while PANOP trains on Darcy. A thin line is a seed, and a thick one their mean. The "
-        "legend gives each head's highest KL, to hold against the paper's early peaks with the HE head only.",
+        "legend gives each head's highest KL. The paper finds an early peak of it only with the HE head.",
     ),
     "train_eval_heatmap_prob": Drawing(
         _heat_map,
@@ -230,6 +230,10 @@ FIGURES = {
 }
 
 # %% ../../../nbs/paper/report/14_figures.ipynb #5ff75a76
+def _mark(figure: Figure, text: str) -> None:
+    figure.suptitle(text, x=0.995, ha="right", size=7, color="0.4")
+
+
 def write_figure(results: Results, label: str) -> Path:
     return write_drawing(results, label, FIGURES[label])
 
@@ -239,8 +243,10 @@ def write_drawing(results: Results, label: str, drawing: Drawing) -> Path:
     path = results.folders[1] / f"{label}.png"
     with style():
         figure = drawing.make(results)
-        if seeds := results.seeds[: drawing.seeds]:
-            figure.suptitle(provenance(results.profile, seeds), x=0.995, ha="right", size=7, color="0.4")
+        if drawing.seeds is None:
+            _mark(figure, results.provenance())
+        elif drawing.seeds:
+            _mark(figure, provenance(results.profile, results.seeds[: drawing.seeds]))
         for form, metadata in (("png", {"Software": None}), ("pdf", {"CreationDate": None})):
             with replacing(path.with_suffix(f".{form}")) as temporary:
                 figure.savefig(temporary, format=form, metadata=metadata)

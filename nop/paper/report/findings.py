@@ -29,7 +29,8 @@ def _score(profile: str, benchmark: str, id: str, scenario: str = "test", metric
     values = []
     for seed in study_seeds("claims", profile):
         run = named_run(profile, benchmark, seed, id)
-        if (record := find_record(run, records_folder(profile))) is None:
+        record = find_record(run, records_folder(profile))
+        if record is None:
             raise LookupError(run)
         values.append(record.scores[scenario][metric])
     return fmean(values)
@@ -41,7 +42,7 @@ def _listed(values: Sequence[float], form: str) -> str:
     return f"{burgers} on Burgers, {darcy} on Darcy and {navier_stokes} on Navier–Stokes"
 
 # %% ../../../nbs/paper/report/17_findings.ipynb #c5119242
-AS_GOOD = 1.05  # an error that is less than this many times another
+AS_GOOD = 1.05  # one error counts as no worse than another if their ratio is below this
 
 
 def _without_sensors(profile: str) -> Finding:
@@ -100,7 +101,7 @@ def _floor(profile: str) -> Finding:
 
 # %% ../../../nbs/paper/report/17_findings.ipynb #f5500a32
 def findings(profile: str) -> list[Finding]:
-    "Those that a profile's records bear out."
+    "The findings that a profile's records bear out."
     found = []
     for finding in (_without_sensors, _empty_latent, _gaussian_process, _calibration, _floor):
         with suppress(LookupError):

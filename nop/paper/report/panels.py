@@ -33,6 +33,7 @@ def run_name(run: Run) -> str:
 
 
 def _line(record: Record) -> Array:
+    "The coordinates of the example's grid along one axis."
     return default_coords(len(record.example["u"]), bool(np.all(source_of(record.benchmark).periodic)))
 
 
@@ -41,13 +42,15 @@ def _uses_sensors(record: Record) -> bool:
 
 
 def _title(record: Record) -> str:
-    sensors = f", {len(record.example['sensors'])} sensors" * _uses_sensors(record)
+    sensors = f", {len(record.example['sensors'])} sensors" if _uses_sensors(record) else ""
     return f"{run_name(record.run)} on {name(record.benchmark)}{sensors}"
 
 # %% ../../../nbs/paper/report/10_panels.ipynb #3f583444
 def draw_line(ax: Axes, record: Record) -> None:
     "The input, the truth, the sensors, the mean and the 95% bands of a record's example."
-    x, e, model = _line(record), record.example, record.run.model
+    x = _line(record)
+    e = record.example
+    model = record.run.model
     bands = {
         "95% interval, total": np.hypot(e["latent_std"], e["conditional_std"]),
         "95% interval, latent alone": e["latent_std"],
@@ -72,7 +75,8 @@ LATENT, CONDITIONAL = "#0072B2", "#D55E00"  # the parts keep their colours, whic
 
 def draw_spread(ax: Axes, record: Record) -> None:
     "The example's standard deviation and its two parts, over its absolute error."
-    x, e = _line(record), record.example
+    x = _line(record)
+    e = record.example
     ax.plot(x, np.hypot(e["latent_std"], e["conditional_std"]), color=TRUTH, lw=2.2, label="total std")
     ax.plot(x, e["latent_std"], color=LATENT, label="latent (epistemic) part")
     ax.plot(x, e["conditional_std"], "--", color=CONDITIONAL, label="conditional (aleatoric) part")
@@ -105,7 +109,8 @@ def _places(record: Record) -> Array:
 
 def draw_fields(axes: Sequence[Axes], record: Record) -> None:
     "Any input, the truth with its sensors, the mean, the error and any standard deviations. Spare axes are hidden."
-    e, periodic = record.example, bool(np.all(source_of(record.benchmark).periodic))
+    e = record.example
+    periodic = bool(np.all(source_of(record.benchmark).periodic))
     shared = {"cmap": FIELD, "vmin": min(e["u"].min(), e["mean"].min()), "vmax": max(e["u"].max(), e["mean"].max())}
     error = abs(e["mean"] - e["u"])
     spread = {"cmap": SPREAD, "vmin": 0, "vmax": max(error.max(), e["latent_std"].max(), e["conditional_std"].max())}
@@ -119,7 +124,7 @@ def draw_fields(axes: Sequence[Axes], record: Record) -> None:
     panels += [(f"{part} std", e[f"{part}_std"], spread) for part in parts]
     for ax, (title, values, options) in zip(axes, panels, strict=False):
         draw_field(ax, values, periodic, title, e, **options)
-        ax.set(xlabel="", ylabel=name(record.benchmark) * (ax is axes[0]))
+        ax.set(xlabel="", ylabel=name(record.benchmark) if ax is axes[0] else "")
     for ax in axes[len(panels) :]:
         ax.set_visible(False)
     if _uses_sensors(record):
@@ -129,8 +134,10 @@ def draw_fields(axes: Sequence[Axes], record: Record) -> None:
 # %% ../../../nbs/paper/report/10_panels.ipynb #29ff2bfb
 def draw_attention(ax: Axes, record: Record) -> None:
     "In 1D, each head's weights along the line. In 2D, their mean over the heads, at the sensors' places."
-    places, x = _places(record), _line(record)
-    weights, query = record.example["attention"] * places.shape[1], x[len(x) // 2]
+    places = _places(record)
+    x = _line(record)
+    weights = record.example["attention"] * places.shape[1]
+    query = x[len(x) // 2]
     if len(places) == 1:
         order = places[0].argsort()
         for head, row in enumerate(weights, 1):
@@ -151,7 +158,8 @@ def draw_attention(ax: Axes, record: Record) -> None:
 # %% ../../../nbs/paper/report/10_panels.ipynb #734a9992
 def draw_coverage(ax: Axes, records: Sequence[Record], scenario: str = "test") -> None:
     "One model's observed coverage against the nominal: the mean over its seeds' records, and their range."
-    model, levels = records[0].run.model, list(COVERAGES)
+    model = records[0].run.model
+    levels = list(COVERAGES)
     found = np.array([[record.scores[scenario][metric] for metric in COVERAGES.values()] for record in records])
     ax.fill_between(levels, found.min(0), found.max(0), color=colour(model), alpha=0.2, lw=0)
     ax.plot(levels, found.mean(0), "--" if model == "exact" else "o-", color=colour(model), ms=4, label=name(model))
@@ -160,7 +168,8 @@ def draw_coverage(ax: Axes, records: Sequence[Record], scenario: str = "test") -
 def draw_curves(ax: Axes, records: Sequence[Record], curve: str, label: str) -> None:
     "One line for each record that has the curve."
     for record in records:
-        if values := record.curves.get(curve):
+        values = record.curves.get(curve)
+        if values:
             run = record.run
             dashes = "-" if run.is_default else "--"
             ax.plot(range(1, len(values) + 1), values, dashes, marker=".", color=colour(run.model), label=run_name(run))

@@ -30,23 +30,27 @@ def score(record: Record, cell: Cell) -> float:
     return scores[cell.metric]
 
 # %% ../../../nbs/paper/report/03_results.ipynb #f164e4a4
+def _budget_in_words(points: int, low: int, high: int) -> str:
+    return f"{low}–{high} of {points:,} ({100 * low / points:.3g}–{100 * high / points:.3g}%)"
+
+
 def sensor_note(profile: str, cells: Sequence[Cell]) -> str:
     "The numbers of sensors behind some cells, and the shares of the grid that they observe."
-    counts: dict[str, dict[tuple[int, int, int], None]] = {}
+    budgets: dict[
+        str, set[tuple[int, int, int]]
+    ] = {}  # by benchmark: the grid's points, the least and the most sensors
     for run, scenario in dict.fromkeys((cell.run(profile, 0), cell.scenario) for cell in cells):
         case = run.scenarios()[scenario]
-        points = (run.data.grid * (1 + case.fine)) ** source_of(run.benchmark).dim
-        if case.budget[1]:
-            counts.setdefault(name(run.benchmark), {})[points, *case.budget] = None
-    if all(cell.test_budget.isdecimal() for cell in cells):  # the table itself gives the counts
-        return f"Grid points: {'; '.join(f'{benchmark} {min(found)[0]:,}' for benchmark, found in counts.items())}."
-    parts = [
-        f"{benchmark} "
-        + ", ".join(
-            f"{low}–{high} of {n:,} ({100 * low / n:.3g}–{100 * high / n:.3g}%)" for n, low, high in sorted(found)
-        )
-        for benchmark, found in counts.items()
-    ]
+        side = 2 * run.data.grid if case.fine else run.data.grid
+        low, high = case.budget
+        if high:
+            budgets.setdefault(name(run.benchmark), set()).add((side ** source_of(run.benchmark).dim, low, high))
+    if all(cell.test_budget.isdecimal() for cell in cells):  # the table itself gives the numbers of sensors
+        parts = [f"{benchmark} {min(found)[0]:,}" for benchmark, found in budgets.items()]
+        return f"Grid points: {'; '.join(parts)}."
+    parts = []
+    for benchmark, found in budgets.items():
+        parts.append(f"{benchmark} {', '.join(_budget_in_words(*budget) for budget in sorted(found))}")
     return f"Sensors, of grid points: {'; '.join(parts)}."
 
 # %% ../../../nbs/paper/report/03_results.ipynb #30ceb0af
@@ -56,14 +60,28 @@ def outside_training(run: Run, count: int) -> bool:
     return run.is_trained and not low <= count <= high
 
 # %% ../../../nbs/paper/report/03_results.ipynb #753ecf5c
-def provenance(profile: str, seeds: Sequence[int] = ()) -> str:
-    "Where some numbers come from."
+def _seeds_in_words(seed_lists: Sequence[Sequence[int]]) -> str:
+    "How many seeds some results have. They are listed if all results have the same ones."
+    fewest = min(map(len, seed_lists))
+    most = max(map(len, seed_lists))
+    if fewest < most:
+        return f"{fewest} to {most} seeds"
+    count = "1 seed" if most == 1 else f"{most} seeds"
+    if len(set(map(tuple, seed_lists))) > 1:
+        return count
+    return f"{count} ({', '.join(map(str, seed_lists[0]))})"
+
+
+def provenance(profile: str, *seed_lists: Sequence[int]) -> str:
+    "Where some numbers come from. Give their seeds, or the seeds of each row if the rows may differ."
     text = f"Profile {profile}"
-    if seeds:
-        text += f", {len(seeds)} seed{'s' * (len(seeds) > 1)} ({', '.join(map(str, seeds))})"
+    if seed_lists:
+        text += f", {_seeds_in_words(seed_lists)}"
     if profile == FLOORED:
         text += ". A control: the probabilistic models were trained with a floor of 0.006 under their spread"
-    return text + (". NOT A RESULT: this profile only checks that everything runs." if profile == "smoke" else ".")
+    if profile == "smoke":
+        text += ". NOT A RESULT: this profile only checks that everything runs"
+    return f"{text}."
 
 # %% ../../../nbs/paper/report/03_results.ipynb #fa60ccb9
 @dataclass(frozen=True)
@@ -85,9 +103,11 @@ class Results:
         return [score(record, cell) for record in self.of(cell)]
 
     def of(self, cell: Cell) -> list[Record]:
-        "A cell's record in each seed; none for an optional peer that lacks some."
+        "A cell's record in each seed. A method from another package that lacks any of them gets none."
         runs = dict.fromkeys(cell.run(self.profile, seed) for seed in self.seeds)
-        return [] if any(run.optional and run not in self.records for run in runs) else [self.records[r] for r in runs]
+        if any(run.optional and run not in self.records for run in runs):
+            return []
+        return [self.records[run] for run in runs]
 
     def seeds_with(self, cells: Sequence[Cell]) -> list[int]:
         "The seeds in which all these cells have a record."
@@ -97,18 +117,32 @@ class Results:
         "The first seed's record of a model with the base budget and uniform layout."
         return self.records[named_run(self.profile, benchmark, self.seeds[0], model)]
 
+    def recorded_seeds(self) -> list[list[int]]:
+        "For each model on each benchmark, the seeds that it has records of. One that no seed changes is left out."
+        seeds: dict[tuple[str, str], list[int]] = {}
+        for run in self.records:
+            if not run.seedless:
+                seeds.setdefault((run.benchmark, run.id), []).append(run.seed)
+        return [sorted(found) for found in seeds.values()]
+
+    def provenance(self) -> str:
+        "The profile, and the seeds that the records really have. Those may be fewer than the study's."
+        return provenance(self.profile, *self.recorded_seeds())
+
     def notes(self, cells: Sequence[Cell]) -> list[str]:
-        "What a reader of these cells must know."
-        once = dict.fromkeys(name(cell.model) for cell in cells if cell.seedless)
-        seedless = [f"Scored once, since no seed changes them: {', '.join(once)}."] if once else []
-        return [provenance(self.profile, self.seeds), *seedless, sensor_note(self.profile, cells)]
+        "The notes under a table of these cells. Each cell has all of the study's seeds, or else a single record."
+        notes = [provenance(self.profile, self.seeds)]
+        seedless = dict.fromkeys(name(cell.model) for cell in cells if cell.seedless)
+        if seedless:
+            notes.append(f"Scored once, since no seed changes them: {', '.join(seedless)}.")
+        return [*notes, sensor_note(self.profile, cells)]
 
 # %% ../../../nbs/paper/report/03_results.ipynb #4d5239aa
 def results_so_far(profile: str, seeds: Sequence[int], cells: Sequence[Cell]) -> Results:
-    "Those records of some cells that exist."
+    "The records of some cells, as far as they exist."
     runs = {cell.run(profile, seed) for cell in cells for seed in seeds}
-    found = {run: record for run in runs if (record := find_record(run, records_folder(profile)))}
-    return Results(profile, tuple(seeds), found)
+    found = {run: find_record(run, records_folder(profile)) for run in runs}
+    return Results(profile, tuple(seeds), {run: record for run, record in found.items() if record})
 
 
 def load_results(study: str, profile: str, seeds: Any = None, runs: Sequence[Run] = ()) -> Results:
@@ -116,8 +150,9 @@ def load_results(study: str, profile: str, seeds: Any = None, runs: Sequence[Run
     check_study(study, profile)
     chosen = study_seeds(study, profile, seeds)
     found = {run: find_record(run, records_folder(profile)) for run in runs or study_runs(study, profile, seeds)}
-    if missing := [run for run, record in found.items() if record is None and not run.optional]:
-        others = f" and {len(missing) - 1} more" * (len(missing) > 1)
+    missing = [run for run, record in found.items() if record is None and not run.optional]
+    if missing:
+        others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
         listed = "" if seeds is None else f' SEEDS="{" ".join(map(str, chosen))}"'
         raise FileNotFoundError(
             f"The study {study} has no current record of the run [{missing[0]}]{others}. "

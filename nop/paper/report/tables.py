@@ -45,7 +45,8 @@ _METRIC_NOTES = {
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #b5f96ab5
 def _label(cell: Cell, field: str) -> str:
-    value = cell.grid or cell.test_layout if field == "case" else getattr(cell, field)
+    "One of a cell's labels, as it is printed. The field `case` is its grid, or else its test layout."
+    value = (cell.grid or cell.test_layout) if field == "case" else getattr(cell, field)
     if field == "metric":
         return METRICS[value][0]
     if field in ("benchmark", "model", "trunk", "head"):
@@ -80,42 +81,53 @@ def _extrapolates(cell: Cell, profile: str) -> bool:
 
 def _notes(values: Mapping[Cell, Sequence[float]], profile: str) -> list[str]:
     "What a table's marks and labels mean."
-    reported, several = any(cell.reported for cell in values), len(next(iter(values.values()))) > 1
-    narrow = any(cell.table in WITHOUT_SPREAD for cell in values)
-    marked = any(_extrapolates(cell, profile) for cell in values)
-    return [
-        *["In brackets: the paper's mean of 4 seeds, on its authors' data."] * reported,
-        *["The CSV file has the spread over seeds." if narrow else "± is the standard deviation over seeds."] * several,
-        *["† marks a number of sensors outside the budget that the model was trained with."] * marked,
-        *(note for metric, note in _METRIC_NOTES.items() if any(cell.metric == metric for cell in values)),
-        *(f"{key}: {note}." for key, note in CONTROL_NOTES.items() if any(cell.control == key for cell in values)),
-    ]
+    notes = []
+    if any(cell.reported for cell in values):
+        notes.append("In brackets: the paper's mean of 4 seeds, on its authors' data.")
+    if any(len(of_seeds) > 1 for of_seeds in values.values()):
+        is_narrow = any(cell.table in WITHOUT_SPREAD for cell in values)
+        notes.append(
+            "The CSV file has the spread over seeds." if is_narrow else "± is the standard deviation over seeds."
+        )
+    if any(_extrapolates(cell, profile) for cell in values):
+        notes.append("† marks a number of sensors outside the budget that the model was trained with.")
+    notes += [note for metric, note in _METRIC_NOTES.items() if any(cell.metric == metric for cell in values)]
+    notes += [f"{key}: {note}." for key, note in CONTROL_NOTES.items() if any(cell.control == key for cell in values)]
+    return notes
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #ad43f5ab
+def _entry(label: str, cell: Cell, values: Sequence[float], profile: str) -> Entry:
+    "A cell of the table `label`, from its value in each seed."
+    mean = fmean(values)
+    std = None if label in WITHOUT_SPREAD else spread(values)
+    form = METRICS[cell.metric][1]
+    digits = len(format(mean, form).lstrip("0."))
+    if label not in TABLES and cell.metric != "nll" and digits < 2:  # the paper's own tables keep the paper's format
+        form = ".1e"
+    reported = f"{int(cell.reported):,}" if cell.metric == "parameters" else cell.reported
+    entry = printed(mean, std, reported, form)
+    return entry._replace(ours=f"{entry.ours}†") if _extrapolates(cell, profile) else entry
+
+# %% ../../../nbs/paper/report/06_tables.ipynb #3deaecf4
 def _sheet(label: str, table: Table, profile: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> Sheet:
-    found = list(values)
-    beyond = label not in TABLES
-    fields, columns = table.rows.split(), list(dict.fromkeys(_label(cell, table.columns) for cell in found))
-    grid: dict[tuple[str, ...], dict[str, Entry]] = {}
-    for cell in _in_order(found, fields):
-        row = grid.setdefault(tuple(_label(cell, field) for field in fields), {})
-        reported = f"{int(cell.reported):,}" if cell.metric == "parameters" else cell.reported
-        mean, std = fmean(values[cell]), spread(values[cell])
-        form = METRICS[cell.metric][1]
-        tiny = beyond and cell.metric != "nll" and len(format(mean, form).lstrip("0.")) < 2  # one digit would be left
-        std = None if label in WITHOUT_SPREAD else std
-        ours, theirs = printed(mean, std, reported, ".1e" if tiny else form)
-        row[_label(cell, table.columns)] = Entry(ours + "†" * _extrapolates(cell, profile), theirs)
+    fields = table.rows.split()
+    columns = list(dict.fromkeys(_label(cell, table.columns) for cell in values))
+    entries: dict[tuple[str, ...], dict[str, Entry]] = {}  # by a row's labels, and then by the column's
+    for cell in _in_order(list(values), fields):
+        row = entries.setdefault(tuple(_label(cell, field) for field in fields), {})
+        row[_label(cell, table.columns)] = _entry(label, cell, values[cell], profile)
     rows: list[list[str | Entry]] = [
-        [*stub, *(row.get(column, Entry("")) for column in columns)] for stub, row in grid.items()
+        [*stub, *(row.get(column, Entry("")) for column in columns)] for stub, row in entries.items()
     ]
-    header = ["sensors" if field == "test_budget" and beyond else field.replace("_", " ") for field in fields] + columns
-    return Sheet(label, table.caption, header, rows, len(fields), notes + _notes(values, profile))
+    is_beyond = label not in TABLES
+    header = ["sensors" if field == "test_budget" and is_beyond else field.replace("_", " ") for field in fields]
+    return Sheet(label, table.caption, header + columns, rows, len(fields), notes + _notes(values, profile))
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #3df210b8
 def _csv_row(cell: Cell, values: Sequence[float], profile: str) -> dict[str, Any]:
     labels = cell._asdict()
-    reported, extra = labels.pop("reported"), {field: labels.pop(field) for field in ("sensors", "control")}
+    reported = labels.pop("reported")
+    extra = {field: labels.pop(field) for field in ("sensors", "control")}
     if cell.test_budget.isdecimal():
         extra["outside_training"] = "yes" if _extrapolates(cell, profile) else "no"
     ours = {"mean": fmean(values), "std": spread(values), "profile": profile, "seeds": len(values)}
@@ -152,7 +164,8 @@ def write_table(results: Results, label: str) -> str:
 # %% ../../../nbs/paper/report/06_tables.ipynb #f284f05b
 def write_readings_table(results: Results) -> str:
     "Write `choices_readings` for a study's seeds and those of the claims, and return its Markdown."
-    label, profiles = "choices_readings", readings(results.profile) or [results.profile]
+    label = "choices_readings"
+    profiles = readings(results.profile) or [results.profile]
     found = [Cell(label, key, model) for key in PROBED for model in ("fno", *MAIN_MODELS) if model in models(key)]
     lines: dict[Cell, list[str | Entry]] = {cell: [name(cell.benchmark), name(cell.model)] for cell in found}
     rows = []
@@ -168,7 +181,8 @@ def write_readings_table(results: Results) -> str:
             rows += [_csv_row(cell, values, profile)] if values else []
     header = ["benchmark", "model", *(word for p in profiles for word in (READINGS.get(p, p), "seeds"))]
     notes = [f"Profiles: {', '.join(profiles)}.", "± is the standard deviation over seeds. A dash has no record."]
-    sheet = Sheet(label, "Not in the paper: rel-L² under each reading of it.", header, [*lines.values()], 2, notes)
+    caption = "Not in the paper: rel-L² with each way to fill in the choices that the paper leaves open."
+    sheet = Sheet(label, caption, header, [*lines.values()], 2, notes)
     texts = {f"{label}.tex": to_latex(sheet), f"{label}.csv": to_csv(rows), f"{label}.md": to_markdown(sheet)}
     write_files(results.folders[0], texts)
     return texts[f"{label}.md"]

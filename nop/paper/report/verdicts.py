@@ -75,7 +75,8 @@ def tally(verdicts: Sequence[str]) -> str:
     "How many verdicts there are of each kind, in words."
     parts = []
     for kind in VERDICTS:
-        if count := verdicts.count(kind):
+        count = verdicts.count(kind)
+        if count:
             parts.append(f"{count} {'is' if count == 1 else 'are'} {kind.replace('partly', 'partly reproduced')}")
     *first, last = parts
     return f"{', '.join(first)} and {last}" if first else last
@@ -104,7 +105,8 @@ def _summary(judgements: Sequence[Judgement], results: Results) -> Sheet:
     rows: list[list[str | Entry]] = []
     footnotes: list[str] = []
     for found, notes in judgements:
-        claim, case = found.claim, found.claim.comparisons[0]
+        claim = found.claim
+        case = found.claim.comparisons[0]
         mark = ""
         if notes:
             footnotes.append(f"[{len(footnotes) + 1}] {' '.join(notes)}")
@@ -126,10 +128,14 @@ def _summary(judgements: Sequence[Judgement], results: Results) -> Sheet:
     notes = [
         *footnotes,
         f"{provenance(results.profile, results.seeds)} Each claim is judged at the largest size that has those seeds.",
-        "A row's ratio is the geometric mean of its cases. The claims about cost depend on the hardware, and are not "
-        f"judged. {TERMS}",
+        "The size full is the paper's own, and short means smaller networks with less training.",
+        "A case is one test of a claim, such as one model on one equation. A row's ratio is the geometric mean of "
+        "its cases, and the claim says that it is below or above the bound.",
+        f"The claims about cost depend on the hardware, and are not judged. {TERMS}",
     ]
-    return Sheet("claims", caption, header, rows, 0, notes, (0.29, 0.19, 0.06, 0.11, 0.08, 0.06, 0.1))
+    widths = (0.29, 0.19, 0.06, 0.11, 0.08, 0.06, 0.1)
+    anchors = [f"claim-{number}" for number in range(1, len(rows) + 1)]
+    return Sheet("claims", caption, header, rows, stubs=0, notes=notes, widths=widths, anchors=anchors)
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #c7511408
 def _cases(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
@@ -158,7 +164,10 @@ def _case_sheet(judgements: Sequence[Judgement]) -> Sheet:
             rows.append([claim.text, subject, f"{case.side} {case.bound:g}", *numbers, outcome(case, ours)])
     header = ["claim", "case", "bound", "the paper's", "ours (95% interval)", "outcome"]
     over_tasks = all(ours.influences for found, _ in judgements for ours in found.ratios)
-    notes = [f"An interval is over seeds{' and test tasks' if over_tasks else ''}. Sizes and seeds are as above."]
+    notes = [
+        "An interval is over seeds and test tasks." if over_tasks else "An interval is over seeds.",
+        "A case has the size and the seeds that the table of verdicts gives for its claim.",
+    ]
     return Sheet("claims_cases", "Each claim's cases.", header, rows, 1, notes, (0.27, 0.23, 0.08, 0.07, 0.19, 0.06))
 
 # %% ../../../nbs/paper/report/09_verdicts.ipynb #b46523fc
@@ -166,7 +175,8 @@ def write_claims(profile: str, seeds: Any = None) -> str:
     "Write `claims` and `claims_cases`, and return the Markdown of the first."
     results = load_results("claims", profile, seeds, claim_runs(profile, seeds))
     judgements = [judge(claim, results) for claim in profile_claims(profile)]
-    summary, cases = _summary(judgements, results), _case_sheet(judgements)
+    summary = _summary(judgements, results)
+    cases = _case_sheet(judgements)
     numbered = "\n".join(f"{number}. {line}" for number, line in enumerate(RULE, 1))
     items = "\n".join(rf"\item {latex(line)}" for line in RULE)
     texts = {

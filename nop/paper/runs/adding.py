@@ -22,7 +22,7 @@ def _parameter_types(parameters: Mapping[str, Any]) -> dict[str, type]:
     types: dict[str, type] = {}
     for key, value in parameters.items():
         if not isinstance(value, str | int | float):
-            raise TypeError(f"The parameter {key} must be a number, a truth or a text, not {value!r}.")
+            raise TypeError(f"The parameter {key} must be a number, a bool or a string, not {value!r}.")
         types[key] = type(value) if isinstance(value, str | bool) else float
         if key in KEYS or PARAMETERS.get(key, types[key]) is not types[key]:
             raise ValueError(f"The name '{key}' is taken by another setting. Give the parameter another.")

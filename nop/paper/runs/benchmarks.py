@@ -43,9 +43,9 @@ class Source(NamedTuple):
     has_input: bool = True
     version: int = 1
     published: bool = True  # whether it is one of the paper's
-    symmetric: bool = False  # every model may train on the tasks' flips and rotations
+    symmetric: bool = False  # whether the models also train on the tasks' flips and rotations
     mesh: Callable[[int], dict[str, Array]] | None = None  # the `points` and `faces`, if it has no grid
-    origin: Origin | None = None  # of a user's generator
+    origin: Origin | None = None  # where the code came from, if a user added it
 
 
 GP_KERNELS = {"gp_rbf": ["rbf"], "gp_mixed": ["rbf", "matern"], "gp_matern": ["matern"]}
@@ -90,7 +90,7 @@ def mesh_of(fields: Fields) -> dict[str, Array]:
 
 # %% ../../../nbs/paper/runs/03_benchmarks.ipynb #d44a8915
 def _checked(name: str, generated: Any, shape: tuple[int, ...], parameters: Mapping[str, Any]) -> dict[str, Array]:
-    "A generator's arrays by their names."
+    "The arrays `a` and `u` that a generator returned, by name. It is an error if they are not as asked."
     start = f"The generator of {name}"
     if not isinstance(generated, tuple | list) or len(generated) != 2 or generated[1] is None:
         raise ValueError(f"{start} must return the pair a, u. With no input, a is None.")

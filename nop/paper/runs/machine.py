@@ -38,7 +38,8 @@ def commit() -> str | None:
     def git(*arguments: str) -> str:
         return subprocess.run(["git", *arguments], cwd=package, capture_output=True, text=True).stdout.strip()
 
-    return git("rev-parse", "--short=12", "HEAD") + "-dirty" * bool(git("status", "--porcelain", "."))
+    head = git("rev-parse", "--short=12", "HEAD")
+    return f"{head}-dirty" if git("status", "--porcelain", ".") else head
 
 # %% ../../../nbs/paper/runs/07_machine.ipynb #a4d2748a
 def describe(device: torch.device, precision: str) -> dict[str, Any]:
@@ -57,6 +58,7 @@ def describe(device: torch.device, precision: str) -> dict[str, Any]:
 def tune_process() -> None:
     "Keep freed memory for reuse."
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
+        trim_threshold = -1
+        mmap_threshold = -3
         for option in (trim_threshold, mmap_threshold):
             ctypes.CDLL(None).mallopt(option, 2**30)

@@ -30,7 +30,9 @@ _PARAMETERS = {
 
 
 def completed_config(stored: Mapping[str, Any], format: int, today: Mapping[str, Any]) -> dict[str, Any]:
-    "A configuration that was stored in a `format`, with those of the omitted settings that `today`'s names."
+    """A configuration that was stored in an older `format`, with the settings that it left out filled in. Only those
+    are filled in that the configuration `today` has too.
+    """
     config = copy.deepcopy(dict(stored))
     if format > 2 or "tasks" not in config.get("data", ()):  # a run on a real set has omitted nothing
         return config

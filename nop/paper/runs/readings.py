@@ -16,7 +16,7 @@ FLOORED = "floored"  # the control: `paper`, with a floor of 0.006 under the sta
 
 
 def readings(profile: str) -> list[str]:
-    "The readings that a profile's runs can be held against."
+    "The profiles of all readings, for a profile with the sizes of `cpu`. Any other has none to compare with."
     return list(READINGS) if "cpu" in lineage(profile) else []
 
 

@@ -50,7 +50,8 @@ def example_episode(test: DatedTasks, case: Scenario) -> Episode:
 
 def example(predict: Predictor, episode: Episode, data: Benchmark, frame: Frame) -> dict[str, Array]:
     "A test task and its prediction."
-    row, shape = int(episode.rows[0]), episode.grid.shape
+    row = int(episode.rows[0])
+    shape = episode.grid.shape
     mean, latent, conditional = (frame.u.std * t[0].cpu().numpy().reshape(shape) for t in moments(predict(episode)))
     arrays = {"u": data.test.u[row], "mean": frame.u.mean + mean, "latent_std": latent, "conditional_std": conditional}
     sensors = episode.cells[episode.context.mask].int().cpu().numpy()
@@ -87,6 +88,7 @@ def _means(trials: Trials) -> dict[str, dict[str, float]]:
 
 
 def _kept(trials: Trials) -> dict[str, Array]:
+    "Each task's error and coverage, which a record keeps with the setting `by_task`."
     pairs = ((name, metric) for name in trials for metric in ("rel_l2", "coverage") if metric in trials[name])
     return {f"{name} {metric}": trials[name][metric].half().cpu().numpy() for name, metric in pairs}
 
@@ -167,8 +169,11 @@ def execute(
 def ensure_record(
     run: Run, out: Path, device: str = "auto", progress: bool = True, at_once: int = 1, on_epoch: OnEpoch | None = None
 ) -> Record:
-    "The run's record under `out`, made now if there is no current one. `at_once` runs share the device meanwhile."
-    if record := find_record(run, out):
+    """The run's record under `out`, made now if there is no current one. `at_once` is the number of runs that share the
+    device, which the record notes.
+    """
+    record = find_record(run, out)
+    if record:
         return record
     tune_process()
     record = execute(run, device, progress, run.path(out).with_suffix(".safetensors"), on_epoch)

@@ -63,7 +63,8 @@ ARRAYS = ("example", "by_task")
 def write_record(record: Record, out: Path) -> Path:
     "Store a record under the folder `out`."
     path = record.run.path(out)
-    if arrays := record.example | record.by_task:
+    arrays = record.example | record.by_task
+    if arrays:
         with replacing(path.with_suffix(".npz")) as temporary, temporary.open("wb") as file:
             np.savez_compressed(file, allow_pickle=False, **arrays)
     content = {"format": record.format} | vars(record) | {name: list(getattr(record, name)) for name in ARRAYS}
@@ -103,9 +104,9 @@ def is_current(record: Record, run: Run) -> bool:
 
 def find_record(run: Run, out: Path) -> Record | None:
     "The run's record under `out`, unless there is none or the settings have changed since."
-    for profile in lineage(run.profile):  # an unchanged run is shared
+    for profile in lineage(run.profile):  # a profile that this one builds on may have the same run
         path = replace(run, profile=profile).path(out)
         record = read_record(path) if path.exists() else None
         if record and is_current(record, run):
-            return replace(record, profile=profile)  # its folder decides, so that records can be moved
+            return replace(record, profile=profile)  # it belongs to the profile whose folder it is in
     return None

@@ -25,7 +25,8 @@ def training_mean(tasks: Tasks) -> Predictor:
     return lambda episode: Output(mean.expand_as(episode.u)[None])
 
 # %% ../../../nbs/paper/runs/09_references.ipynb #237d3bae
-ExactPosterior = Callable[[int, Array, Array], tuple[Array, Array]]  # of a task, given its sensors' cells and readings
+# From a task's row, its sensors' cells and their readings, to the mean and the standard deviation at every point.
+ExactPosterior = Callable[[int, Array, Array], tuple[Array, Array]]
 
 
 def exact_predictor(posterior: ExactPosterior, test: Fields, scale: Scale) -> Predictor:

@@ -35,7 +35,7 @@ def asset(name: str) -> Path:
     return next((p for p in (root() / name, package / "_assets" / name) if p.exists()), package.parent / name)
 
 # %% ../../../nbs/paper/runs/01_settings.ipynb #66758418
-# These have the settings of another profile but for a few, and share the records of the runs that are the same.
+# Each of these profiles changes a few settings of another. Where that leaves a run the same, they share its record.
 BUILDS_ON = {"plain": "cpu", "ours": "cpu", "ours-paper": "paper", "floored": "paper"}
 PROFILES = ("smoke", "cpu", "paper", *BUILDS_ON)
 
@@ -46,7 +46,7 @@ def lineage(profile: str) -> list[str]:
 
 
 BUDGETS = ("low", "base", "high")
-PARAMETERS: dict[str, type] = dict.fromkeys(("viscosity", "time", "forcing", "contrast"), float)  # of the equations
+PARAMETERS: dict[str, type] = dict.fromkeys(("viscosity", "time", "forcing", "contrast"), float)  # the equations' own
 
 _TYPES = {
     "tasks": tuple[int, int, int],
@@ -79,12 +79,13 @@ def parse(key: str, value: Any) -> Any:
     kinds = KEYS | PARAMETERS
     kind = kinds[choose("setting", key, kinds)]
     truth = configparser.ConfigParser.BOOLEAN_STATES
-    if key == "correct" and str(value).lower() in truth:  # a truth, or else `auto`
+    if key == "correct" and str(value).lower() in truth:  # it takes yes, no or auto, as text
         return "yes" if truth[str(value).lower()] else "no"
     try:
         if kind is bool:
             return truth[str(value).lower()]
-        if parts := getattr(kind, "__args__", None):
+        parts = getattr(kind, "__args__", None)  # the types of a tuple's items
+        if parts:
             return tuple(part(word) for part, word in zip(parts, words(value), strict=True))
         return kind(str(value))
     except (KeyError, ValueError):
@@ -124,8 +125,12 @@ def sections() -> dict[str, dict[str, Any]]:
 def lookup(tags: Iterable[str], overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
     "The settings of a run with these tags."
     tags = {"all", *tags}
-    tags |= {tag for profile in tags & BUILDS_ON.keys() for tag in (profile.split("-")[0], *lineage(profile))}
-    merged = {k: v for name, section in sections().items() if set(name.split()) <= tags for k, v in section.items()}
+    for profile in tags & BUILDS_ON.keys():
+        tags |= {profile.split("-")[0], *lineage(profile)}  # `ours-paper` also has the tags `ours` and `paper`
+    merged: dict[str, Any] = {}
+    for name, section in sections().items():
+        if set(name.split()) <= tags:
+            merged |= section
     return merged | {key: parse(key, value) for key, value in (overrides or {}).items()}
 
 
