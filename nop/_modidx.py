@@ -1021,6 +1021,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                 'nop.data.units.split_units': ('data/units.html#split_units', 'nop/data/units.py')},
             'nop.examples': { 'nop.examples._air': ('examples.html#_air', 'nop/examples.py'),
                               'nop.examples._doses': ('examples.html#_doses', 'nop/examples.py'),
+                              'nop.examples._floats': ('examples.html#_floats', 'nop/examples.py'),
                               'nop.examples._forecasts': ('examples.html#_forecasts', 'nop/examples.py'),
                               'nop.examples._rain': ('examples.html#_rain', 'nop/examples.py'),
                               'nop.examples._soil': ('examples.html#_soil', 'nop/examples.py'),
