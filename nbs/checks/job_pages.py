@@ -18,11 +18,21 @@ MOST_TASKS = 60  # of a cheap fit that trains neither of KNOP's optional network
 MOST_OF_SETTING = {"local_steps": 10, "window": 1, "epochs": 8, "network_steps": 100}
 MOST_FRAMES = 400  # of all the trajectories together
 
+# Calibration, the learned step's trial and the report each repeat their work many times. Here they do so less often.
+FEWER_ROUNDS = {
+    "nop.knop.holdouts.MOST_ROUNDS": 2,
+    "nop.knop.holdouts.MOST_READ": 1000,
+    "nop.knop.nonlinear.step_trial.MOST_REPEATS": 1,
+    "nop.knop.nonlinear.step_trial.WIDTHS": (0.08,),
+    "nop.use.report.BLOCK_LENGTH": 5,
+    "nop.use.report.READ_FOR": 5,
+}
+
 
 def cheap_fit(fields, **options):
     """A real fit, on the latest tasks, with few steps and with no trial of a network that the page did not ask for."""
     if hasattr(fields, "lags"):
-        return fit(fields[:MOST_FRAMES], **options | {"epochs": 1, "width": 16})
+        return fit(fields[:MOST_FRAMES], **options | {"epochs": 1, "width": 16, "batch_size": 2})
     if options.get("model", "knop") != "knop":
         return fit(fields[-MOST_TASKS:], **options)
     if "network_steps" not in options:
@@ -55,7 +65,8 @@ def job_page(text, patch, scratch):
     """The page with this `text` runs inside the block, in the folder `scratch`."""
     [(folder, commands)] = re.findall(SHELL_SECTION, text, re.S)
     patch.chdir(scratch)
-    patch.setattr("nop.knop.holdouts.MOST_ROUNDS", 2)
+    for name, value in FEWER_ROUNDS.items():
+        patch.setattr(name, value)
     patch.setattr("nop.fit", cheap_fit)
     patch.setattr("nop.use.validation.fit", cheap_fit)
     patch.setattr("nop.use.commands.fit", short_fit)
