@@ -3601,6 +3601,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                 'nop.space.axes.Axis.user': ('space/axes.html#axis.user', 'nop/space/axes.py'),
                                 'nop.space.axes._arc': ('space/axes.html#_arc', 'nop/space/axes.py'),
                                 'nop.space.axes._limits': ('space/axes.html#_limits', 'nop/space/axes.py'),
+                                'nop.space.axes._plain_text': ('space/axes.html#_plain_text', 'nop/space/axes.py'),
                                 'nop.space.axes.by_variable': ('space/axes.html#by_variable', 'nop/space/axes.py'),
                                 'nop.space.axes.default_coords': ('space/axes.html#default_coords', 'nop/space/axes.py'),
                                 'nop.space.axes.is_even': ('space/axes.html#is_even', 'nop/space/axes.py'),
