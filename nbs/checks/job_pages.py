@@ -18,15 +18,18 @@ MOST_TASKS = 60  # of a cheap fit that trains neither of KNOP's optional network
 MOST_OF_SETTING = {"local_steps": 10, "window": 1, "epochs": 8, "network_steps": 100}
 MOST_FRAMES = 400  # of all the trajectories together
 
-# Calibration, the learned step's trial and the report each repeat their work many times. Here they do so less often.
+# Calibration and the learned step's trial each repeat their work many times. Here they do so less often.
 FEWER_ROUNDS = {
     "nop.knop.holdouts.MOST_ROUNDS": 2,
     "nop.knop.holdouts.MOST_READ": 1000,
     "nop.knop.nonlinear.step_trial.MOST_REPEATS": 1,
     "nop.knop.nonlinear.step_trial.WIDTHS": (0.08,),
-    "nop.use.report.BLOCK_LENGTH": 5,
-    "nop.use.report.READ_FOR": 5,
 }
+
+
+def no_rows(fitted, tasks):
+    """Stands in for a report's scores of fixed networks and of forecasts. They are slow, and no page asserts them."""
+    return [[] for _ in fitted.variables]
 
 
 def cheap_fit(fields, **options):
@@ -45,7 +48,7 @@ def short_fit(fields, **options):
     if hasattr(fields, "lags"):
         return fit(fields[:20], **options | {"epochs": 1, "width": 8, "layers": 1, "batch_size": 1, "unroll": 1})
     short = {"local_steps": 2, "epochs": 1, "n_sensors": (4, 8), "network_steps": 4, "window": 0}
-    return fit(fields[:MOST_TASKS], **options | (short if options.get("model", "knop") == "knop" else {}))
+    return fit(fields[:30], **options | (short if options.get("model", "knop") == "knop" else {}))
 
 
 def run(line):
@@ -67,6 +70,8 @@ def job_page(text, patch, scratch):
     patch.chdir(scratch)
     for name, value in FEWER_ROUNDS.items():
         patch.setattr(name, value)
+    patch.setattr("nop.use.report.fixed_networks", no_rows)
+    patch.setattr("nop.use.report.forecasts", no_rows)
     patch.setattr("nop.fit", cheap_fit)
     patch.setattr("nop.use.validation.fit", cheap_fit)
     patch.setattr("nop.use.commands.fit", short_fit)
