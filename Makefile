@@ -58,22 +58,20 @@ export: $(VENV)/.has-dev ## write nop/ again from the notebooks
 	find nop -name '*.py' -delete
 	"$(BIN)/nbdev-export"
 
-# The README's picture is the one that the page on stations stores.
 pictures: $(VENV)/.has-dev ## run the notebooks that store outputs again, in place; ONLY=neural,13_knop picks some
 	PATH="$(BIN):$$PATH" JUPYTER_PATH="$(BIN)/../share/jupyter" "$(BIN)/python" nbs/pictures.py --only="$$ONLY"
-	"$(BIN)/python" -c 'import base64, nbformat, pathlib; page = nbformat.read("nbs/manual/stations.ipynb", 4); \
-		[png] = (o.data["image/png"] for c in page.cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})); \
-		pathlib.Path("figures/stations.png").write_bytes(base64.b64decode(png))'
 
-# nbdev writes its site's configuration among the notebooks, so it gets a copy of them, with the results inside,
-# their links moved and their pages as wide as the window.
-# It would hide the exported cells, which the text explains, so the copy loses that mark.
+# nbdev writes the site's configuration among the notebooks, so the site is built from a copy, which differs thus:
+# - The tables and figures are inside it, so the links to them are moved. Their pages are as wide as the window.
+# - A link to a heading is in lower case, as Quarto wants it. The notebooks keep the heading's case, for JupyterLab.
+# - No cell is marked for export, since nbdev would hide those cells, and the text explains them.
 docs: $(VENV)/.has-dev ## build the site in build/site/_docs (needs Quarto)
 	@command -v quarto >/dev/null || { echo "make docs needs Quarto: https://quarto.org" >&2; exit 1; }
 	rm -rf build/site && mkdir -p build/site && cp -R nbs nop pyproject.toml settings.ini build/site
 	cp -R tables figures build/site/nbs && cd build/site/nbs && rm -r tables/runs tables/models && mv tables/README.md tables/index.md \
-		&& perl -pi -e 's{\]\(((?:\.\./)*)\.\./(tables|figures)/}{]($$1$$2/}g; s{tables/README\.md\)}{tables/index.md)}g' \
+		&& perl -pi -e 's{\]\(((?:\.\./)*)\.\./(tables|figures)/}{]($$1$$2/}g; s{tables/README\.md([)#])}{tables/index.md$$1}g' \
 		*.ipynb */*.ipynb */*/*.ipynb \
+		&& perl -pi -e 's{(\]\((?:[\w./-]+\.ipynb)?#)([\w-]+\))}{$$1\L$$2}g' *.ipynb */*.ipynb */*/*.ipynb \
 		&& perl -0pi -e 's{\]\(((?:\.\./)+)nbs/}{]($$1}g; s{\A}{---\npage-layout: full\ntoc-location: left\nformat-links: false\n---\n\n}' \
 		tables/*.md tables/*/*.md \
 		&& perl -ni -e 'print unless /^ *"#\| export\\n",$$/' cli.ipynb examples.ipynb progress.ipynb */*.ipynb */*/*.ipynb

@@ -16,6 +16,8 @@ from PIL import Image
 
 NBS = Path(__file__).resolve().parent
 LOCAL_FOLDERS = (NBS.parent, Path(sys.prefix), Path.home(), Path(tempfile.gettempdir()))
+TOUR = NBS / "index.ipynb"
+README_PICTURE = NBS.parent / "figures" / "darcy_prediction.png"  # a copy of the tour's first picture
 
 
 def has_outputs(path: Path) -> bool:
@@ -24,7 +26,8 @@ def has_outputs(path: Path) -> bool:
 
 def smaller(png: str) -> str:
     "With a palette, which about halves it, and without the name of the software that drew it."
-    image, packed = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGBA"), io.BytesIO()
+    image = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGBA")
+    packed = io.BytesIO()
     on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     on_white.quantize(256, Image.Quantize.MAXCOVERAGE).save(packed, "png", optimize=True)
     return base64.b64encode(packed.getvalue()).decode()
@@ -32,7 +35,8 @@ def smaller(png: str) -> str:
 
 def tidy(cell: nbformat.NotebookNode, path: Path) -> None:
     "Drop what differs from one run or machine to the next."
-    cell.execution_count, cell.outputs = None, [output for output in cell.outputs if output.get("name") != "stderr"]
+    cell.execution_count = None
+    cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     for output in cell.outputs:
         data = output.get("data", {})
         text = output.get("text", "") + "".join(str(value) for kind, value in data.items() if kind.startswith("text/"))
@@ -58,9 +62,15 @@ def with_smoke_profile(notebook: nbformat.NotebookNode) -> Iterator[None]:
         del cells[place]
 
 
+def first_picture(notebook: nbformat.NotebookNode) -> bytes:
+    outputs = (output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", []))
+    return base64.b64decode(next(data["image/png"] for data in outputs if "image/png" in data))
+
+
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, 4)
-    metadata, folder = dict(notebook.metadata), {"metadata": {"path": path.parent}}
+    metadata = dict(notebook.metadata)
+    folder = {"metadata": {"path": path.parent}}
     client = NotebookClient(notebook, resources=folder, record_timing=False, coalesce_streams=True)
     with with_smoke_profile(notebook):
         client.execute(env=os.environ | {"OMP_NUM_THREADS": "1"})
@@ -69,6 +79,8 @@ def refresh(path: Path) -> None:
         if cell.cell_type == "code":
             tidy(cell, path)
     nbformat.write(notebook, path)
+    if path.resolve() == TOUR:
+        README_PICTURE.write_bytes(first_picture(notebook))
 
 
 if __name__ == "__main__":
@@ -79,7 +91,8 @@ if __name__ == "__main__":
     found = (path for path in sorted(NBS.rglob("*.ipynb")) if ".ipynb_checkpoints" not in path.parts)
     paths = given.files or [path for path in found if has_outputs(path)]
     chosen = {part: [p for p in paths if part in os.path.relpath(p, NBS)] for part in given.only.split(",")}
-    if unknown := [part for part, matches in chosen.items() if not matches]:
+    unknown = [part for part, matches in chosen.items() if not matches]
+    if unknown:
         sys.exit(f"No notebook with stored outputs has '{unknown[0]}' in its path. Name a folder or a file under nbs/.")
     for path in sorted(set().union(*chosen.values())):
         print(os.path.relpath(path), flush=True)

@@ -11,36 +11,46 @@ website:
     collapse-level: 1
     contents:
       - index.ipynb
-      - text: Results
-        href: tables/index.md
-      - section: Manual
+      - section: Read and rerun the paper
         contents:
           - manual/method.ipynb
+          - manual/notation.ipynb
+          - text: The paper's claims
+            href: tables/claims.md
+          - text: The paper's results
+            href: tables/index.md
+          - manual/deviations.ipynb
+          - manual/reproducing.ipynb
+      - section: Build on it
+        contents:
           - manual/build_on_it.ipynb
           - manual/own_loop.ipynb
+          - manual/rollout.ipynb
+          - manual/contributing.ipynb
+      - section: Map your own data
+        contents:
           - manual/own_data.ipynb
-          - manual/simulation.ipynb
           - manual/survey.ipynb
           - manual/stations.ipynb
           - manual/gaps.ipynb
+          - manual/simulation.ipynb
           - manual/forecast.ipynb
-          - manual/time.ipynb
-          - manual/variables.ipynb
-          - manual/bounds.ipynb
-          - manual/emergency.ipynb
-          - manual/inverse.ipynb
-          - manual/chaos.ipynb
-          - manual/rollout.ipynb
-          - manual/knop.ipynb
-          - manual/other_tools.ipynb
-          - manual/shell.ipynb
-          - manual/file_formats.ipynb
-          - manual/notation.ipynb
-          - manual/deviations.ipynb
-          - manual/reproducing.ipynb
-          - manual/speed.ipynb
-          - manual/limits.ipynb
-          - manual/contributing.ipynb
+          - section: Harder cases
+            contents:
+              - manual/time.ipynb
+              - manual/variables.ipynb
+              - manual/bounds.ipynb
+              - manual/emergency.ipynb
+              - manual/inverse.ipynb
+              - manual/chaos.ipynb
+          - section: To look up
+            contents:
+              - manual/knop.ipynb
+              - manual/shell.ipynb
+              - manual/file_formats.ipynb
+              - manual/other_tools.ipynb
+              - manual/speed.ipynb
+              - manual/limits.ipynb
       - section: API reference
         contents:
           - api.ipynb
