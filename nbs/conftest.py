@@ -20,9 +20,21 @@ os.environ["OMP_NUM_THREADS"] = "1"  # as in the paper's jobs; the notebooks run
 collect_ignore = ["experiments", "paper/studies", "benchmarks/studies"]
 
 
-# Calibration is a third of a small fit. These checks need its numbers, or compare them with another process's.
-FULLY_CALIBRATED = ("promises", "pins", "chaos", "inputs", "command_line", "streaming", "cluster", "faults")
+# KNOP is calibrated on so many networks of sensors, and on so many forecasts. That is a third of a small fit.
+SHORT_CALIBRATION = {"nop.knop.holdouts.NETWORKS": 2, "nop.knop.holdouts.ORIGINS": 2}
 
+# KNOP's kernel is fitted on a sample of the readings. The checks' small fields need only a part of the usual one.
+SMALL_SAMPLE = {
+    "nop.gp.composite.PAIRS": 2**16,
+    "nop.gp.composite.USED_FOLDS": 2,
+    "nop.gp.fitting.ROUGH_SETS": 8,
+    "nop.gp.fitting.SETS": 32,
+}
+
+# These checks compare a fit's numbers with stored ones, or with those of another process, so they take no shortcut.
+UNSHORTENED = ("promises", "pins", "command_line", "streaming", "cluster", "faults")
+
+# The tables that a notebook's plug-ins add to.
 ADDED_TO = (
     "nop.neural.variants.table.VARIANTS",
     "nop.paper.runs.benchmarks.SOURCES",
@@ -33,6 +45,13 @@ ADDED_TO = (
 def only_if_present(url, known_hash, name, folder):
     """Stands in for a download, so that no test needs the network."""
     return folder / name if (folder / name).exists() else pytest.skip("the real sets' files are absent")
+
+
+def shortcuts(path):
+    """The constants that are lowered while this notebook runs, with their values."""
+    if path.parent.name == "checks":
+        return {} if path.stem in UNSHORTENED else SHORT_CALIBRATION | SMALL_SAMPLE
+    return SHORT_CALIBRATION if path.parent.name in ("manual", "use", "nbs") else {}
 
 
 class Notebook(pytest.File):
@@ -48,9 +67,8 @@ class Cells(pytest.Item):
         with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
             patch.chdir(self.path.parent)
             patch.syspath_prepend(self.path.parent)  # as in Jupyter, a notebook can import the files beside it
-            if self.path.parent.name in ("checks", "manual", "use", "nbs") and self.path.stem not in FULLY_CALIBRATED:
-                patch.setattr("nop.knop.holdouts.NETWORKS", 2)
-                patch.setattr("nop.knop.holdouts.ORIGINS", 2)
+            for name, value in shortcuts(self.path).items():
+                patch.setattr(name, value)
             for table in ADDED_TO:  # what a notebook adds is forgotten after it
                 stack.enter_context(mock.patch.dict(table))
             if self.path.stem == "index":
