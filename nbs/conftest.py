@@ -31,6 +31,10 @@ SMALL_SAMPLE = {
     "nop.gp.fitting.SETS": 32,
 }
 
+# These checks assert nothing about a fit's error or coverage, so the least calibration will do.
+UNSCORED = ("devices", "field_files", "model_contract", "place_files")
+LEAST_CALIBRATION = {"nop.knop.holdouts.MOST_ROUNDS": 2, "nop.knop.holdouts.ORIGINS": 1}
+
 # These checks compare a fit's numbers with stored ones, or with those of another process, so they take no shortcut.
 UNSHORTENED = ("promises", "pins", "command_line", "streaming", "cluster", "faults")
 
@@ -49,9 +53,13 @@ def only_if_present(url, known_hash, name, folder):
 
 def shortcuts(path):
     """The constants that are lowered while this notebook runs, with their values."""
-    if path.parent.name == "checks":
-        return {} if path.stem in UNSHORTENED else SHORT_CALIBRATION | SMALL_SAMPLE
-    return SHORT_CALIBRATION if path.parent.name in ("manual", "use", "nbs") else {}
+    if path.parent.name in ("manual", "use", "nbs"):
+        return SHORT_CALIBRATION
+    if path.parent.name != "checks" or path.stem in UNSHORTENED:
+        return {}
+    if path.stem in UNSCORED:
+        return SHORT_CALIBRATION | SMALL_SAMPLE | LEAST_CALIBRATION
+    return SHORT_CALIBRATION | SMALL_SAMPLE
 
 
 class Notebook(pytest.File):
