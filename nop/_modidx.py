@@ -1185,6 +1185,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                              'nop/gp/conditioning/kriging.py'),
                                              'nop.gp.conditioning.kriging.Kriging.joint': ( 'gp/conditioning/kriging.html#kriging.joint',
                                                                                             'nop/gp/conditioning/kriging.py'),
+                                             'nop.gp.conditioning.kriging.Kriging.noise_of_stand_ins': ( 'gp/conditioning/kriging.html#kriging.noise_of_stand_ins',
+                                                                                                         'nop/gp/conditioning/kriging.py'),
                                              'nop.gp.conditioning.kriging.Kriging.rows': ( 'gp/conditioning/kriging.html#kriging.rows',
                                                                                            'nop/gp/conditioning/kriging.py'),
                                              'nop.gp.conditioning.kriging._coinciding': ( 'gp/conditioning/kriging.html#_coinciding',
