@@ -125,6 +125,15 @@ class Kriging:
             cross += self.bumps(rows, self.sites, rows) @ wide.mT
         return factor.ask(cross), before + wide.square().sum(-1)
 
+    def noise_of_stand_ins(
+        self, rows: Int[Tensor, " n"], present: Bool[Tensor, "tasks n"], targets: Sites, asked: Int[Tensor, " m"]
+    ) -> Float[Tensor, "tasks m"]:
+        "The possible noise that `ask` adds at targets whose own reading is only a stand-in, and must not count."
+        i, k = _coinciding(self.sites, rows, targets, asked)
+        own = rows[i]
+        possible_noise = self.sites.distinct.nugget[self.sites.index[own]] * self.is_guessed[own]
+        return possible_noise.new_zeros(len(present), len(asked)).index_add_(1, k, ~present[:, i] * possible_noise)
+
     def joint(self, targets: Sites, rows: Tensor, factor: Factor) -> Float[Tensor, "n n"]:
         "Return the posterior covariance of all the targets, given some readings and their factor."
         every = torch.arange(len(targets.time), device=rows.device)

@@ -117,10 +117,12 @@ def _with_one_factor(
         found, before = kriging.ask(factor, rows[0], targets, some, lookup)
         shift = factor.shift(white, found).movedim(-2, 0)
         variance = found.variance(before)[None]
-        if gaps is not None:
+        if gaps is not None and is_real is not None:
             lost_shift, lost_variance = gaps.change(white, found.gain)
             shift = shift + lost_shift
-            variance = variance + lost_variance
+            unread_noise = kriging.noise_of_stand_ins(rows[0], is_real, targets, some)
+            variance = variance + lost_variance - unread_noise
+            before = before - unread_noise
         event_std = reach(kriging.events, kriging.sites, rows[0], targets, some)[None]
         chunks.append(Kriged(shift, variance.sqrt(), (variance / before).sqrt(), event_std))
     return Kriged(*(torch.cat(column, -1) for column in zip(*chunks, strict=True)))
