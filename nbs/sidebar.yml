@@ -34,7 +34,7 @@ website:
           - manual/stations.ipynb
           - manual/gaps.ipynb
           - manual/simulation.ipynb
-          - manual/forecast.ipynb
+          - manual/tracks.ipynb
           - section: Harder cases
             contents:
               - manual/time.ipynb
