@@ -135,6 +135,7 @@ SETS |= {
         "monthly fields. The fit gets 1960 to 2004, and the years to 2016 are predicted from three sensor networks "
         "of each size. Data: NOAA ERSST v3b",
         ("pod", "shred"),
+        seeds=1,
     ),
     "era5": RealSet(
         "Air temperature",
@@ -393,12 +394,13 @@ SETS |= {
         about="a ring of length 32π at 128 points, with evenly spaced sensors. A row pools four cold starts, or "
         "twelve forecasts",
         shown="16 sensors",
+        seeds=1,
     ),
     "kolmogorov": _CHAOS(
         "Kolmogorov flow",
         cases=partial(chaotic, KOLMOGOROV, (8, 16, 64), forecast=False),
         about="the vorticity at 32² points. A row pools four cold starts, which take turns between two sensor networks",
-        seeds=2,
+        seeds=1,
     ),
 }
 
