@@ -27,8 +27,8 @@ SHORT_CALIBRATION = {"nop.knop.holdouts.NETWORKS": 2, "nop.knop.holdouts.ORIGINS
 SMALL_SAMPLE = {
     "nop.gp.composite.PAIRS": 2**16,
     "nop.gp.composite.USED_FOLDS": 2,
-    "nop.gp.fitting.ROUGH_SETS": 8,
-    "nop.gp.fitting.SETS": 32,
+    "nop.gp.fitting.ROUGH_SETS": 3,
+    "nop.gp.fitting.SETS": 8,
 }
 
 # These checks assert nothing about a fit's error or coverage, so the least calibration will do.

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['CANDIDATES', 'FAR_SHARE', 'WHOLE', 'SIZE', 'TOGETHER', 'APART', 'MOST_TABLED', 'TABLED_RUNS', 'MOST_REPLICATES',
-           'FoldAt', 'RUNS', 'OF_SERIES', 'LARGEST', 'PAIRS', 'USED_FOLDS', 'one_set', 'table_batches', 'table_of',
-           'record_batches']
+           'FoldAt', 'RUNS', 'LARGEST', 'PAIRS', 'USED_FOLDS', 'SMALL_SETS', 'SMALL_SIZE', 'one_set', 'table_batches',
+           'table_of', 'record_batches']
 
 # %% ../../nbs/gp/15_composite.ipynb #4efa05fd
 import math
@@ -40,7 +40,7 @@ def one_set(tree: KDTree, size: int, rng: np.random.Generator) -> Array:
 
 # %% ../../nbs/gp/15_composite.ipynb #384c24b9
 WHOLE = 400  # readings
-SIZE = 64
+SIZE = 128  # readings in a set: with fewer, it misses the middle scales of a large image
 TOGETHER = 2**17  # pairs in one batch, so that its tables stay in the cache
 
 
@@ -147,25 +147,36 @@ def _joined(batches: Sequence[Batch]) -> Batch:
 # %% ../../nbs/gp/15_composite.ipynb #9f197222
 FoldAt = Callable[[Tensor, Tensor], Fold]  # from tasks and cells to their statistics, taken from other tasks
 RUNS = (1, 3, 12)  # the lengths of a series' runs, by turns
-OF_SERIES, LARGEST = 128, 512  # readings in a set
+LARGEST = 512  # readings in a set
 PAIRS = 2**18  # in all the sets of a series together; tasks without times get twice as many, in larger sets
 USED_FOLDS = 4  # each costs a batch of its own
+SMALL_SETS = 128
+SMALL_SIZE = 16
+
+
+def _sets_by_size(record: Record, rank: int) -> dict[int, int]:
+    "Say how many sets of each size a record needs, if it has `rank` EOFs."
+    if record.times is not None:
+        return {SIZE: max(USED_FOLDS, PAIRS // SIZE**2)}
+    large = min(LARGEST, max(SIZE, 2 * rank))
+    return {large: max(USED_FOLDS, 2 * PAIRS // large**2), SMALL_SIZE: SMALL_SETS}
 
 
 def record_batches(
     record: Record, climatology: Climatology, fold_at: FoldAt, rng: np.random.Generator, replicated: bool = True
 ) -> Iterator[Batch]:
     "The sets cannot be `replicated` if each task has statistics of its own."
-    is_series = record.times is not None
-    size = OF_SERIES if is_series else min(LARGEST, max(OF_SERIES, 2 * climatology.eofs.shape[1]))
-    sets = min(len(record.u), max(USED_FOLDS, (PAIRS if is_series else 2 * PAIRS) // size**2))
+    lengths = (1,) if record.times is None else RUNS
     rows = torch.arange(len(record.u), device=record.u.device)
     blocks = [rows[fold_of(rows, len(rows)) == k] for k in range(FOLDS)]
     blocks = [block for block in blocks if record.known[block].any()][:: -FOLDS // USED_FOLDS]
     alike = defaultdict(list)
-    for k in range(sets):
-        which = k * len(blocks) // sets
-        tasks, cells = _draw_run(record, blocks[which], RUNS[k % len(RUNS)] if is_series else 1, size, rng)
-        replicates = _replicates(record, blocks[which], tasks, cells) if replicated else tasks[:, None]
-        alike[which, len(cells)].append(_with_statistics(record, climatology, replicates, cells, fold_at(tasks, cells)))
+    for size, wanted in _sets_by_size(record, climatology.eofs.shape[1]).items():
+        sets = min(len(record.u), wanted)
+        for k in range(sets):
+            which = k * len(blocks) // sets
+            tasks, cells = _draw_run(record, blocks[which], lengths[k % len(lengths)], size, rng)
+            replicates = _replicates(record, blocks[which], tasks, cells) if replicated else tasks[:, None]
+            batch = _with_statistics(record, climatology, replicates, cells, fold_at(tasks, cells))
+            alike[which, len(cells)].append(batch)
     return map(_joined, alike.values())

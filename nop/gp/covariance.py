@@ -72,6 +72,12 @@ class Covariance:
                 term.add_to(total, pairs, f, g)
         return total
 
+    def own_variance(self, p: Marginals) -> Float[Tensor, "*n"]:
+        "The variance of a place's own part."
+        by_term = zip(self.terms, self.split(p.features), strict=True)
+        [features] = (features for term, features in by_term if isinstance(term, OwnPart))
+        return features.square().sum(-1)
+
     def _structures(self, features: Sequence[Tensor]) -> set[int]:
         "The nested structures in which some of the readings have an amplitude."
         amplitudes = torch.cat([by_structure(f.detach()) for f in features[: len(self.nested)]], -1)

@@ -45,7 +45,7 @@ def fitted_metric(kernel: Kernel, readings: Readings) -> Array:
     return metric(kernel.space.base.embed(readings.place), time)
 
 # %% ../../nbs/gp/18_fitting.ipynb #73f05d5b
-ROUGH_SETS = 24
+ROUGH_SETS = 6
 OBLONG = 0.25  # the shorter side over the longer: above that, the fit itself can stretch the ranges enough
 AMPLITUDES, TRIAL_EVALUATIONS = ("overall", "tilt", "other_level"), 12
 
@@ -67,7 +67,7 @@ def choose_ranges(kernel: Kernel, readings: Readings, sides: Sequence[float], rn
 
 # %% ../../nbs/gp/18_fitting.ipynb #14d4c494
 ROUGH_SHARE = 4  # the rough fit takes at most a quarter of the evaluations
-SETS = 96  # or half as many, beside the batches of a record
+SETS = 32  # or half as many, beside the batches of a record
 MOST_COUNTED = 5000  # values, against the priors: the sets of a larger table overlap, and share its quirks
 
 

@@ -9,7 +9,7 @@ __all__ = ['FEW_TIMES', 'Part', 'TimeFactors', 'Pairs']
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from jaxtyping import Bool, Float, Int
@@ -68,6 +68,33 @@ class TimeFactors(NamedTuple):
         right = part.right[..., None] * self.right[..., None, :]
         return Part(left.flatten(-2), right.flatten(-2), None)
 
+# %% ../../nbs/gp/10_pairs.ipynb #dc19ec5e
+def _power_of_two(exponents: Tensor) -> Tensor:
+    exponents.detach().clamp_(min=LEAST_EXPONENT)  # so far out, the gradient is nothing either way
+    return exponents.exp2_()
+
+
+def _dot(a: Tensor, b: Tensor) -> Float[Tensor, ""]:
+    return a.flatten() @ b.flatten()
+
+
+class _Decay(torch.autograd.Function):
+    "ρ at a table of lags, from its two `rates` and the `share` w of the first."
+
+    @staticmethod
+    def forward(ctx: Any, lags: Tensor, rates: Float[Tensor, " 2"], share: Float[Tensor, ""]) -> Tensor:
+        fast, slow = (_power_of_two(lags * rate) for rate in -math.log2(math.e) * rates)
+        ctx.save_for_backward(lags, share, fast, slow)
+        return slow.lerp(fast, share)
+
+    @staticmethod
+    def backward(ctx: Any, by_table: Tensor) -> tuple[None, Tensor, Tensor]:
+        lags, share, fast, slow = ctx.saved_tensors
+        times_lags = by_table * lags
+        by_rates = -torch.stack([share * _dot(times_lags, fast), (1 - share) * _dot(times_lags, slow)])
+        by_share = _dot(by_table, fast) - _dot(by_table, slow)
+        return None, by_rates, by_share
+
 # %% ../../nbs/gp/10_pairs.ipynb #c7f3bfdc
 class Pairs:
     "All pairs of the readings `p` and `q`. What several terms need is computed once."
@@ -106,10 +133,8 @@ class Pairs:
 
     def over_time(self, index: int) -> Float[Tensor, "*batch n m"]:
         "Return one of the temporal kernels, for every pair."
-        weights = self.hyper.temporal.weights[index]
-        rates = -math.log2(math.e) * self.hyper.temporal.rates[index]
-        fast, slow = (_power_of_two(rate * self._lags) for rate in rates)
-        return slow.lerp(fast, weights[0])
+        temporal = self.hyper.temporal
+        return _Decay.apply(self._lags, temporal.rates[index], temporal.weights[index, 0])
 
     def coupling(self, parts: Sequence[Part]) -> Float[Tensor, "*batch n m"]:
         "Sum some parts for every pair."
@@ -124,8 +149,3 @@ class Pairs:
         left = torch.cat([part.left for part in parts], -1)
         right = torch.cat([part.right for part in parts], -1)
         return left @ right.mT
-
-
-def _power_of_two(exponents: Tensor) -> Tensor:
-    exponents.detach().clamp_(min=LEAST_EXPONENT)  # so far out, the gradient is nothing either way
-    return exponents.exp2_()

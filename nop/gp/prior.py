@@ -61,6 +61,10 @@ class Prior(ABC):
         "Return `weights` times k. A prior may override it, if it can do that without building k."
         return weights @ self.covariance(p, q)
 
+    def possible_noise(self, p: Marginals) -> Float[Tensor, "*n"]:
+        "Return the variance that no other place shares. Readings cannot tell it from a sensor's own error."
+        return p.nugget
+
     def harmonics(self, times: Float[Tensor, "*n"]) -> Float[Tensor, "*n harmonics"]:
         "Return h(t), whose first entry is 1."
         return torch.ones_like(times)[..., None]

@@ -227,6 +227,9 @@ class Process(Prior):
     def covariance(self, p: Marginals, q: Marginals) -> Tensor:
         return self.kernel(p, q)
 
+    def possible_noise(self, p: Marginals) -> Tensor:
+        return p.nugget + self.kernel.own_variance(p)
+
     def harmonics(self, times: Tensor) -> Tensor:
         return self.climatology.harmonics(times)
 

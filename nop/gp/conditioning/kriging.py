@@ -83,6 +83,11 @@ class Kriging:
     def among(self) -> Lookup:
         return between(self.sites, self.sites)
 
+    @cached_property
+    def possible_noise(self) -> Float[Tensor, " n"]:
+        "The variance of each reading that may be noise. It is 0 where the noise was declared."
+        return self.prior.possible_noise(self.sites.distinct)[self.sites.index] * self.is_guessed
+
     def rows(self, task: int) -> Int[Tensor, " n"]:
         "Return the rows of the readings that a task may use."
         every = torch.arange(self.readings.size, device=self.nugget.device)
@@ -118,8 +123,7 @@ class Kriging:
             share = 1 / counts[*batch, k]
             cross.index_put_((*batch, i, k), share * self.nugget[own], accumulate=True)
             spike = self.events.sizes[own, 0].square()
-            possible_noise = self.sites.distinct.nugget[self.sites.index[own]] * self.is_guessed[own]
-            before.index_put_((*batch, k), share * spike + share.square() * possible_noise, accumulate=True)
+            before.index_put_((*batch, k), share * spike + share.square() * self.possible_noise[own], accumulate=True)
         wide = self.bumps(rows, targets, asked)
         if wide.numel():
             cross += self.bumps(rows, self.sites, rows) @ wide.mT
@@ -130,8 +134,7 @@ class Kriging:
     ) -> Float[Tensor, "tasks m"]:
         "The possible noise that `ask` adds at targets whose own reading is only a stand-in, and must not count."
         i, k = _coinciding(self.sites, rows, targets, asked)
-        own = rows[i]
-        possible_noise = self.sites.distinct.nugget[self.sites.index[own]] * self.is_guessed[own]
+        possible_noise = self.possible_noise[rows[i]]
         return possible_noise.new_zeros(len(present), len(asked)).index_add_(1, k, ~present[:, i] * possible_noise)
 
     def joint(self, targets: Sites, rows: Tensor, factor: Factor) -> Float[Tensor, "n n"]:
