@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import torch
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 
 from ..data.fields import Fields
 from ..neural.variants.table import VARIANTS, Variant, addition
@@ -93,7 +93,8 @@ def _with_warnings(work: Callable[[Any], pd.DataFrame], job: Any) -> tuple[pd.Da
 def _done(work: Callable[[Any], pd.DataFrame], jobs: list[Any], workers: int, scheduler: str | None) -> list[Any]:
     "Each job's rows and warnings, from so many local `workers`, or from the Dask cluster at `scheduler`."
     if scheduler is None:
-        return Parallel(min(workers, len(jobs)))(delayed(_with_warnings)(work, job) for job in jobs)
+        with parallel_config("loky", inner_max_num_threads=1):  # or each worker would take all of OMP_NUM_THREADS
+            return Parallel(min(workers, len(jobs)))(delayed(_with_warnings)(work, job) for job in jobs)
     from distributed import Client  # of the extra `dask`
 
     with Client(scheduler) as client:
@@ -140,7 +141,7 @@ def cross_validate(
     work = partial(_fold, fields, labels, _own_options(models, {"seed": seed, "progress": False} | options))
     work = partial(_with_added, {model: VARIANTS[model] for model in models if addition(model)}, work)
     is_small = labels.size * len(fields.variables) <= MOST_SIDE_BY_SIDE
-    is_slow = not set(models) <= {"kriging", "idw"}  # those two take less time than a process takes to start
+    is_slow = len(fields) > 1 and not set(models) <= {"kriging", "idw"}
     done = _done(work, jobs, torch.get_num_threads() if is_small and is_slow else 1, scheduler)
     for _, messages in done:
         for message in messages:
