@@ -19,6 +19,7 @@ from .method import Method, Training
 from .tasks import DatedTasks
 from ..neural.config import NetworkConfig, Problem
 from ..neural.episodes import Context, Episode, Scale
+from ..neural.fast.products import fast_products
 from ..neural.latent import LatentProcess
 from ..neural.likelihood import Output
 from ..neural.network import SAMPLES, Network, Terms
@@ -146,6 +147,7 @@ class NetworkMethod(Method):
         if not readings.noise.nan_to_num().eq(0).all():
             raise ValueError(f"'{self.config.model}' cannot use the sensors' noise. Leave it out, or fit 'knop'.")
 
+        @fast_products()
         def for_task(call: Callable[..., Output], task: int, count: int, generator: torch.Generator) -> Output:
             a = question.inputs(task).nan_to_num()
             context = as_context(question.space, a, readings.take(readings.task == task))

@@ -16,6 +16,7 @@ import torch
 from torch import Tensor
 
 from .episodes import LAYOUTS, Episode
+from .fast.products import fast_products
 from .fast.soap import Soap
 from .network import Network
 
@@ -69,6 +70,7 @@ def schedule(config: TrainConfig, progress: float) -> tuple[float, float]:
     return config.learning_rate * one_cycle(progress), min(1, progress / config.warmup)
 
 
+@fast_products()
 def update(
     network: Network,
     optimiser: torch.optim.Optimizer,

@@ -18,6 +18,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from .episodes import Episode, Scale, Tasks, episodes
+from .fast.products import fast_products
 from .fast.replay import step_for
 from .fast.seeding import globally_seeded
 from .likelihood import Output
@@ -128,7 +129,8 @@ def run_epochs(
     bar = tqdm(range(len(history), epochs), name, epochs, initial=len(history), unit="epoch", disable=not progress)
     begin(f"training {name}", epochs - len(history))
     for epoch in bar:
-        row = one_epoch(epoch)
+        with fast_products():
+            row = one_epoch(epoch)
         if criterion and all(row[criterion] < earlier[criterion] for earlier in history):
             best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         history.append(row)

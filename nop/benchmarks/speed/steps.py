@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
-from unittest import mock
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
@@ -92,8 +91,7 @@ def fno_rows(size: Size, device: torch.device, rounds: int) -> Iterator[Row]:
     precisions = ["fp32", "bf16"] if has_bf16(device) else ["fp32"]
     rivals = {name: stepper(ours(), episode, name) for name in precisions}
     times = interleaved(rivals | {"peer": stepper(peer(), episode), "peak": lambda: square @ square}, rounds)
-    without_onednn = mock.patch("nop.neural.fast.linear.HAS_ONEDNN", False)  # whose calls the counter doesn't know
-    with FlopCounterMode(display=False) as counter, without_onednn:
+    with FlopCounterMode(display=False) as counter:
         rivals["fp32"]()
     rate, peak = counter.get_total_flops() / times["fp32"].median_ms / 1e6, 2 * 1024**3 / times["peak"].median_ms / 1e6
     for name in precisions:

@@ -14,7 +14,6 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from .linear import row_product, suits_onednn, weight_gradient
 from ..fourier_layer import PADDED, FourierLayer, Wavenumbers, frequencies
 from ...space.grid import Grid, Space
 
@@ -84,10 +83,7 @@ class _AddPointwise(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, out: Tensor, v: Tensor, weight: Tensor) -> Tensor:
-        if suits_onednn(v):
-            out.view_as(v).add_(row_product(v, weight))
-        else:
-            out.view_as(v).addmm_(v, weight.T)
+        out.view_as(v).addmm_(v, weight.T)
         ctx.mark_dirty(out)
         ctx.save_for_backward(v, weight)
         return out
@@ -96,7 +92,7 @@ class _AddPointwise(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         v, weight = ctx.saved_tensors
         rows = gradient.reshape_as(v)
-        return gradient, row_product(rows, weight.T), weight_gradient(rows, v)
+        return gradient, rows @ weight, rows.T @ v
 
 # %% ../../../nbs/neural/fast/03_dft.ipynb #ae1d8090
 class FastFourierLayer(FourierLayer):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 import torch
 
 from ..episodes import Episode, Scale, Tasks, episodes
+from ..fast.products import fast_products
 from ..likelihood import Output
 from ..network import Network
 from .metrics import task_scores
@@ -60,4 +61,10 @@ def predictor(network: Network, latent: str = "prior-sample", seed: int = 0) -> 
     if latent not in LATENT_MODES:
         raise ValueError(f"Unknown latent mode '{latent}'. Choose from: {', '.join(LATENT_MODES)}.")
     generator = torch.Generator().manual_seed(seed)
-    return torch.no_grad()(lambda episode: network.predict(episode, generator, latent))
+
+    @torch.no_grad()
+    @fast_products()
+    def predict(episode: Episode) -> Output:
+        return network.predict(episode, generator, latent)
+
+    return predict

@@ -27,6 +27,7 @@ from ...neural.attention import FusedTrunk, sensor_features
 from ...neural.dnop import count_parameters
 from ...neural.episodes import Episode, Placement
 from ...neural.fast.device import choose_device
+from ...neural.fast.products import fast_products
 from ...neural.scoring.evaluation import Predictor, means, predictor
 from ...neural.scoring.metrics import moments, relative_entropy
 from ...neural.training import History, OnEpoch
@@ -116,6 +117,7 @@ def checkpoint_path(run: Run) -> Path:
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #d134bb42
 @singledispatch
+@fast_products()  # throughout, so that another thread's run cannot change how this one's products are rounded
 def execute(
     run: Run, device: str = "auto", progress: bool = True, weights: Path | None = None, on_epoch: OnEpoch | None = None
 ) -> Record:
