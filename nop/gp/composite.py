@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['CANDIDATES', 'FAR_SHARE', 'WHOLE', 'SIZE', 'TOGETHER', 'APART', 'MOST_TABLED', 'TABLED_RUNS', 'MOST_REPLICATES',
            'FoldAt', 'RUNS', 'LARGEST', 'PAIRS', 'USED_FOLDS', 'SMALL_SETS', 'SMALL_SIZE', 'one_set', 'table_batches',
-           'table_of', 'record_batches']
+           'table_of', 'SetKind', 'record_batches']
 
 # %% ../../nbs/gp/15_composite.ipynb #4efa05fd
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -150,28 +151,35 @@ RUNS = (1, 3, 12)  # the lengths of a series' runs, by turns
 LARGEST = 512  # readings in a set
 PAIRS = 2**18  # in all the sets of a series together; tasks without times get twice as many, in larger sets
 USED_FOLDS = 4  # each costs a batch of its own
-SMALL_SETS = 128
-SMALL_SIZE = 16
+SMALL_SETS = 128  # for tasks without times, beside the large ones
+SMALL_SIZE = 16  # readings in each of those
 
 
-def _sets_by_size(record: Record, rank: int) -> dict[int, int]:
-    "Say how many sets of each size a record needs, if it has `rank` EOFs."
+class SetKind(NamedTuple):
+    "So many sets of one size. Their runs of tasks have these `lengths`, by turns."
+
+    size: int
+    sets: int
+    lengths: tuple[int, ...] = (1,)
+
+
+def _kinds_of_set(record: Record, rank: int) -> list[SetKind]:
+    "Say which sets a record needs, if it has `rank` EOFs."
     if record.times is not None:
-        return {SIZE: max(USED_FOLDS, PAIRS // SIZE**2)}
+        return [SetKind(SIZE, max(USED_FOLDS, PAIRS // SIZE**2), RUNS)]
     large = min(LARGEST, max(SIZE, 2 * rank))
-    return {large: max(USED_FOLDS, 2 * PAIRS // large**2), SMALL_SIZE: SMALL_SETS}
+    return [SetKind(large, max(USED_FOLDS, 2 * PAIRS // large**2)), SetKind(SMALL_SIZE, SMALL_SETS)]
 
 
 def record_batches(
     record: Record, climatology: Climatology, fold_at: FoldAt, rng: np.random.Generator, replicated: bool = True
 ) -> Iterator[Batch]:
     "The sets cannot be `replicated` if each task has statistics of its own."
-    lengths = (1,) if record.times is None else RUNS
     rows = torch.arange(len(record.u), device=record.u.device)
     blocks = [rows[fold_of(rows, len(rows)) == k] for k in range(FOLDS)]
     blocks = [block for block in blocks if record.known[block].any()][:: -FOLDS // USED_FOLDS]
     alike = defaultdict(list)
-    for size, wanted in _sets_by_size(record, climatology.eofs.shape[1]).items():
+    for size, wanted, lengths in _kinds_of_set(record, climatology.eofs.shape[1]):
         sets = min(len(record.u), wanted)
         for k in range(sets):
             which = k * len(blocks) // sets

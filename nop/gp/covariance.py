@@ -48,7 +48,8 @@ class Covariance:
         self.basis = basis
         self.hyper = hyper = hyper or kernel(len(lag_one))
         components = [Component(hyper, j) for j in range(kernel.count)]
-        self.nested: list[Nested] = [*components, SlopeField(hyper), OwnPart(hyper), Linear(hyper)]
+        self.own_part = OwnPart(hyper)
+        self.nested: list[Nested] = [*components, SlopeField(hyper), self.own_part, Linear(hyper)]
         self.terms: list[Term] = [*self.nested, TaperedEofs(hyper), Eofs(hyper, lag_one), UnknownDate(hyper)]
 
     def split(self, features: Float[Tensor, "*n features"]) -> Sequence[Tensor]:
@@ -74,8 +75,7 @@ class Covariance:
 
     def own_variance(self, p: Marginals) -> Float[Tensor, "*n"]:
         "The variance of a place's own part."
-        by_term = zip(self.terms, self.split(p.features), strict=True)
-        [features] = (features for term, features in by_term if isinstance(term, OwnPart))
+        features = self.split(p.features)[self.terms.index(self.own_part)]
         return features.square().sum(-1)
 
     def _structures(self, features: Sequence[Tensor]) -> set[int]:

@@ -90,8 +90,8 @@ class _Decay(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, by_table: Tensor) -> tuple[None, Tensor, Tensor]:
         lags, share, fast, slow = ctx.saved_tensors
-        times_lags = by_table * lags
-        by_rates = -torch.stack([share * _dot(times_lags, fast), (1 - share) * _dot(times_lags, slow)])
+        weighted_lags = by_table * lags
+        by_rates = -torch.stack([share * _dot(weighted_lags, fast), (1 - share) * _dot(weighted_lags, slow)])
         by_share = _dot(by_table, fast) - _dot(by_table, slow)
         return None, by_rates, by_share
 

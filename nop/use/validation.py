@@ -141,8 +141,11 @@ def cross_validate(
     work = partial(_fold, fields, labels, _own_options(models, {"seed": seed, "progress": False} | options))
     work = partial(_with_added, {model: VARIANTS[model] for model in models if addition(model)}, work)
     is_small = labels.size * len(fields.variables) <= MOST_SIDE_BY_SIDE
-    is_slow = len(fields) > 1 and not set(models) <= {"kriging", "idw"}
-    done = _done(work, jobs, torch.get_num_threads() if is_small and is_slow else 1, scheduler)
+    is_survey = len(fields) == 1
+    only_baselines = set(models) <= {"kriging", "idw"}
+    is_quick = is_survey or only_baselines  # its folds take less time than starting a process
+    workers = torch.get_num_threads() if is_small and not is_quick else 1
+    done = _done(work, jobs, workers, scheduler)
     for _, messages in done:
         for message in messages:
             warnings.warn(message, stacklevel=2)
