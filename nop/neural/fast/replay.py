@@ -18,7 +18,7 @@ from torch.utils._pytree import tree_leaves, tree_map_only
 from ..episodes import Episode
 from .soap import GATHER_EVERY, TURN_EVERY
 from ..network import Network
-from ..optimisation import TrainConfig, schedule, train_step, update
+from ..optimisation import TrainConfig, at_progress, schedule, train_step, update
 
 # %% ../../../nbs/neural/fast/06_replay.ipynb #40caa0ab
 _ONE_CAPTURE = threading.Lock()  # a process can record only one graph at a time
@@ -64,6 +64,7 @@ class Replay:
         progress: float,
         generator: torch.Generator,
     ) -> Tensor:
+        config = at_progress(config, progress)
         [group], given = optimiser.param_groups, _tensors(episode)
         due = [(group.get("steps", 0) + 1) % every == 0 for every in (GATHER_EVERY, TURN_EVERY)]
         kind = (episode.grid, config.clip, config.precision, *due, *map(Tensor.size, given))

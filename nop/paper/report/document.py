@@ -21,7 +21,7 @@ from .captions import TABLES
 from .catalog import STUDIES, Study, outputs, profile_studies
 from .figures import FIGURES, Drawing
 from .findings import Finding, findings
-from .full_size import write_full_size_tables
+from .full_size import PARTS_FOLDER, write_full_size_tables
 from .markup import latex, write_files
 from .results import provenance
 from .verdicts import TERMS, tally
@@ -154,15 +154,30 @@ class Page(NamedTuple):
             return ""
         return size_in_words(self.larger.get(label, self.profile))
 
+    def full_size_part(self, label: str) -> str:
+        "The stem of the part of a table that is finished at full size. It is empty if there is none."
+        if self.folder or self.profile not in FULL_SIZE or label in self.larger:
+            return ""
+        path = outputs(FULL_SIZE[self.profile])[0] / PARTS_FOLDER / label
+        return Path(os.path.relpath(path, self.tables)).as_posix() if path.with_suffix(".md").exists() else ""
+
+    @property
+    def size_of_part(self) -> str:
+        return f"A part of that table is finished in larger runs. {size_in_words(FULL_SIZE[self.profile])}"
+
+    def table(self, stem: str) -> str:
+        "A table's Markdown, with links to its other forms."
+        text = (self.tables / f"{stem}.md").read_text("utf-8")
+        return f"{text}\n[CSV]({stem}.csv) · [LaTeX]({stem}.tex)"
+
     def section(self, label: str, title: str) -> str:
         stem = self.stem(label)
         blocks = [f'<a id="{label}"></a>', f"### {_heading(label, title)}", self.size(label)]
         if label in self.drawings:
             blocks += [f"![{title}]({stem}.png)", f"{self.drawings[label].caption} [PDF]({stem}.pdf)"]
         else:
-            table = (self.tables / f"{stem}.md").read_text("utf-8")
             short = f" · [the same from short runs]({label}.md)" if label in self.larger else ""
-            blocks.append(f"{table}\n[CSV]({stem}.csv) · [LaTeX]({stem}.tex){short}")
+            blocks.append(self.table(stem) + short)
         profile = self.larger.get(label, self.profile)
         study = self.study_of[label]
         if label in self.larger and label in TABLES and study != "cost":  # it is rewritten from whatever records exist
@@ -170,6 +185,8 @@ class Page(NamedTuple):
             study = "overview"
         option = "" if profile == "cpu" else f" PROFILE={profile}"
         blocks.append(f"Made by `make paper{option} ONLY={study}`.")
+        if part := self.full_size_part(label):
+            blocks += [self.size_of_part, self.table(part)]
         return "\n\n".join(filter(None, blocks))
 
 # %% ../../../nbs/paper/report/15_document.ipynb #b1eb3385
@@ -235,18 +252,26 @@ _DOCUMENT = r"""\documentclass{article}
 """
 
 
+def _numbered(code: str, size: str, number: str) -> str:
+    "A table or a figure above the sentence on its `size`. With a `number` such as `Table 2`, it carries that one."
+    if size:
+        code += rf"\nopagebreak{{\footnotesize\itshape {latex(size)}\par}}"
+    if not number:
+        return code
+    kind, digits = number.lower().split()
+    return rf"{{\renewcommand{{\the{kind}}}{{{digits}}}{code}\addtocounter{{{kind}}}{{-1}}}}"
+
+
 def _latex_section(page: Page, label: str) -> str:
     if label in FIGURES:
         picture = rf"\includegraphics[width=\linewidth]{{{page.stem(label)}.pdf}}"
         code = rf"\begin{{figure}}\footnotesize{picture}\caption{{{latex(FIGURES[label].caption)}}}\end{{figure}}"
     else:
         code = rf"\input{{{page.stem(label)}.tex}}"
-    if page.size(label):
-        code += rf"\nopagebreak{{\footnotesize\itshape {latex(page.size(label))}\par}}"
-    if not paper_number(label):
-        return code
-    kind, number = paper_number(label).lower().split()
-    return rf"{{\renewcommand{{\the{kind}}}{{{number}}}{code}\addtocounter{{{kind}}}{{-1}}}}"
+    blocks = [_numbered(code, page.size(label), paper_number(label))]
+    if part := page.full_size_part(label):
+        blocks.append(_numbered(rf"\input{{{part}.tex}}", page.size_of_part, paper_number(label)))
+    return "\n\n".join(blocks)
 
 
 def _latex(profile: str, parts: Parts, found: Sequence[Finding], absent: str) -> str:
