@@ -342,7 +342,7 @@ FILLERS = {
     ),
     "danop": Filler(
         "DANOP",
-        partial(fitted, model="danop", epochs=1, batch_size=1),
+        partial(fitted, model="danop", epochs=1, batch_size=1, precision="fp32"),
         1,
         setup="nop.fit with one epoch and batches of one task, since its default training would take hours",
     ),

@@ -60,4 +60,5 @@ def fast_products() -> Iterator[None]:
 
 def uses_onednn(tensor: torch.Tensor) -> bool:
     "Whether this tensor's products go to oneDNN now."
-    return bool(_found) and tensor.is_cpu and tensor.dtype == torch.float32
+    is_allowed = bool(_found) and bool(torch.backends.mkldnn.enabled)
+    return is_allowed and tensor.is_cpu and tensor.dtype == torch.float32
