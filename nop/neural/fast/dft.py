@@ -14,6 +14,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
+from .products import uses_onednn
 from ..fourier_layer import PADDED, FourierLayer, Wavenumbers, frequencies
 from ...space.grid import Grid, Space
 
@@ -66,7 +67,11 @@ def scattered_transforms(
 # %% ../../../nbs/neural/fast/03_dft.ipynb #fc61f19c
 def _along(matrix: Tensor, v: Tensor, groups: int) -> Tensor:
     "Apply `matrix` to the leading axis of each of `groups` blocks of `v`."
-    return torch.bmm(matrix.expand(groups, -1, -1), v.reshape(groups, matrix.shape[1], -1))
+    blocks = v.reshape(groups, matrix.shape[1], -1)
+    is_matrix_larger = matrix.numel() > sum(matrix.shape) * blocks.shape[2]  # than a block and its result together
+    if uses_onednn(v) and is_matrix_larger:  # oneDNN would copy the matrix for each block, so the blocks are copied
+        return torch.tensordot(matrix, blocks, ([1], [1])).transpose(0, 1).contiguous()
+    return torch.bmm(matrix.expand(groups, -1, -1), blocks)
 
 
 def _mix(
