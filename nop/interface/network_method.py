@@ -147,11 +147,11 @@ class NetworkMethod(Method):
         if not readings.noise.nan_to_num().eq(0).all():
             raise ValueError(f"'{self.config.model}' cannot use the sensors' noise. Leave it out, or fit 'knop'.")
 
-        @fast_products()
         def for_task(call: Callable[..., Output], task: int, count: int, generator: torch.Generator) -> Output:
             a = question.inputs(task).nan_to_num()
             context = as_context(question.space, a, readings.take(readings.task == task))
-            return call(question.space, a, context, count, generator)
+            with fast_products(rows=a.shape[1]):
+                return call(question.space, a, context, count, generator)
 
         mixture = partial(for_task, self.mixture)
         draws = partial(for_task, self.draws)

@@ -82,7 +82,6 @@ def schedule(config: TrainConfig, progress: float) -> tuple[float, float]:
     return config.learning_rate * one_cycle(progress), min(1, progress / config.warmup)
 
 
-@fast_products()
 def update(
     network: Network,
     optimiser: torch.optim.Optimizer,
@@ -93,11 +92,12 @@ def update(
 ) -> Tensor:
     "`scheduled` is the learning rate and β, as numbers or as tensors."
     optimiser.param_groups[0]["lr"], beta = scheduled
-    with torch.autocast(episode.u.device.type, torch.bfloat16, enabled=config.precision == "bf16"):
-        loss = network.loss(episode, beta, generator)
-    loss.backward()
-    torch.nn.utils.clip_grad_norm_(optimiser.param_groups[0]["params"], config.clip, foreach=True)
-    optimiser.step()
+    with fast_products(rows=episode.u.shape[:2].numel()):
+        with torch.autocast(episode.u.device.type, torch.bfloat16, enabled=config.precision == "bf16"):
+            loss = network.loss(episode, beta, generator)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(optimiser.param_groups[0]["params"], config.clip, foreach=True)
+        optimiser.step()
     optimiser.zero_grad()
     return loss.detach()
 

@@ -63,7 +63,8 @@ def validate(network: Network, tasks: Tasks, config: TrainConfig) -> dict[str, f
     terms: list[Terms] = []
 
     def predict(episode: Episode) -> Output:
-        output, own_terms = network.validation(episode, tasks.scale, generator)
+        with fast_products(rows=episode.u.shape[:2].numel()):
+            output, own_terms = network.validation(episode, tasks.scale, generator)
         terms.append(own_terms)
         return output
 
@@ -129,8 +130,7 @@ def run_epochs(
     bar = tqdm(range(len(history), epochs), name, epochs, initial=len(history), unit="epoch", disable=not progress)
     begin(f"training {name}", epochs - len(history))
     for epoch in bar:
-        with fast_products():
-            row = one_epoch(epoch)
+        row = one_epoch(epoch)
         if criterion and all(row[criterion] < earlier[criterion] for earlier in history):
             best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         history.append(row)

@@ -63,8 +63,8 @@ def predictor(network: Network, latent: str = "prior-sample", seed: int = 0) -> 
     generator = torch.Generator().manual_seed(seed)
 
     @torch.no_grad()
-    @fast_products()
     def predict(episode: Episode) -> Output:
-        return network.predict(episode, generator, latent)
+        with fast_products(rows=episode.u.shape[:2].numel()):
+            return network.predict(episode, generator, latent)
 
     return predict

@@ -28,6 +28,7 @@ from ...neural.dnop import count_parameters
 from ...neural.episodes import Episode, Placement
 from ...neural.fast.device import choose_device
 from ...neural.fast.products import fast_products
+from ...neural.optimisation import TrainConfig
 from ...neural.scoring.evaluation import Predictor, means, predictor
 from ...neural.scoring.metrics import moments, relative_entropy
 from ...neural.training import History, OnEpoch
@@ -117,12 +118,19 @@ def checkpoint_path(run: Run) -> Path:
 
 # %% ../../../nbs/paper/runs/10_recording.ipynb #d134bb42
 @singledispatch
-@fast_products()  # throughout, so that another thread's run cannot change how this one's products are rounded
 def execute(
     run: Run, device: str = "auto", progress: bool = True, weights: Path | None = None, on_epoch: OnEpoch | None = None
 ) -> Record:
     "Train a run, or finish training it, and score it in every scenario. Its model is saved as `weights`."
     where = choose_device(device)
+    # The runs of an experiment all choose alike, and once. So none changes how another thread's products are rounded.
+    with fast_products(rows=TrainConfig.batch_size * run.data.train.u[0].size):
+        return _trained_and_scored(run, where, progress, weights, on_epoch)
+
+
+def _trained_and_scored(
+    run: Run, where: torch.device, progress: bool, weights: Path | None, on_epoch: OnEpoch | None
+) -> Record:
     data = run.data
     scenarios = run.scenarios()
     frame = Frame.of(data.train)
