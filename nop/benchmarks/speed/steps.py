@@ -21,7 +21,7 @@ from ...interface.frame import Frame
 from ...interface.tasks import DatedTasks
 from ...neural.episodes import Episode, Scale, episodes
 from ...neural.fast.device import choose_device, has_bf16
-from ...neural.optimisation import ROUGH_SHARE, TrainConfig, make_optimiser, train_step
+from ...neural.optimisation import BF16_SHARE, TrainConfig, make_optimiser, train_step
 from ...neural.scoring.evaluation import predictor
 from ...neural.training import train, train_epoch, validate
 from ...neural.variants.ours import OurConfig
@@ -92,7 +92,7 @@ def fno_rows(size: Size, device: torch.device, rounds: int) -> Iterator[Row]:
     yield Row(case, peer_name(), "fp32", times["fp32"], times["peer"], note)
     if "bf16" in times:
         pairs = zip(times["bf16"], times["fp32"], strict=True)
-        mixed = Timing(*(ROUGH_SHARE * rough + (1 - ROUGH_SHARE) * fine for rough, fine in pairs))
+        mixed = Timing(*(BF16_SHARE * bf16 + (1 - BF16_SHARE) * fp32 for bf16, fp32 in pairs))
         yield Row(case, peer_name(), "mixed", mixed, times["peer"], "the mean over a training's steps")
 
     networks = {"ours": ours().to(device), "peer": peer().to(device)}

@@ -31,7 +31,7 @@ class Block(NamedTuple):
 
 
 def blocks(counts: list[int], points: int) -> Iterator[Block]:
-    "Cover the table of heads that have `counts` sensors. Heads with none are left out where they fill a block."
+    "Cut the table into blocks. `counts` has each head's number of sensors. A block with no sensors is skipped."
     most = max(1, *counts)
     points_at_once = max(1, BLOCK_WEIGHTS // most)
     heads_at_once = max(1, points_at_once // points)
@@ -81,7 +81,7 @@ class _Attention(torch.autograd.Function):
             for_weights = for_out[at_points] @ v[at_sensors].mT
             for_scores = torch._softmax_backward_data(for_weights, weights, -1, weights.dtype)
             torch.bmm(for_scores, k[at_sensors], out=for_q[at_points])
-            # Transposing the narrow factors, and not the tables, is several times as fast.
+            # The narrow factors are transposed here, so that the large tables need not be.
             for_k[at_sensors] += (q[at_points].mT @ for_scores).mT
             for_v[at_sensors] += (for_out[at_points].mT @ weights).mT
         return for_q, for_k, for_v, None
@@ -101,6 +101,9 @@ def table_attention(
     def in_order(t: Tensor) -> Tensor:
         return pad(t.where(mask[..., None, None], 0).take_along_dim(real_first, 1), filling)
 
-    by_head = [t.transpose(1, 2).flatten(0, 1).contiguous() for t in (q, in_order(k / math.sqrt(d)), in_order(v))]
-    out = _Attention.apply(*by_head, mask.sum(1).repeat_interleave(heads))
+    k = in_order(k / math.sqrt(d))
+    v = in_order(v)
+    by_head = [t.transpose(1, 2).flatten(0, 1).contiguous() for t in (q, k, v)]
+    counts = mask.sum(1).repeat_interleave(heads)
+    out = _Attention.apply(*by_head, counts)
     return out.unflatten(0, (batch, heads)).transpose(1, 2)

@@ -26,17 +26,17 @@ Basis = Float[Tensor, "n n"] | None  # `None` is the identity
 def into_bases(
     stack: Float[Tensor, "*modes rows columns"], left: Basis, right: Basis
 ) -> Float[Tensor, "columns *modes rows"]:
-    "`left.T @ stack @ right`."
-    turned = stack.movedim(-1, 0).contiguous() if right is None else torch.tensordot(right, stack, ([0], [-1]))
-    return turned if left is None else turned @ left
+    "`left.T @ stack @ right`, with its columns moved to the first axis."
+    rotated = stack.movedim(-1, 0).contiguous() if right is None else torch.tensordot(right, stack, ([0], [-1]))
+    return rotated if left is None else rotated @ left
 
 
 def out_of_bases(
-    turned: Float[Tensor, "columns *modes rows"], left: Basis, right: Basis
+    rotated: Float[Tensor, "columns *modes rows"], left: Basis, right: Basis
 ) -> Float[Tensor, "*modes rows columns"]:
     "Undo `into_bases`."
-    turned = turned if left is None else turned @ left.T
-    return turned.movedim(0, -1) if right is None else torch.tensordot(turned, right, ([0], [1]))
+    rotated = rotated if left is None else rotated @ left.T
+    return rotated.movedim(0, -1) if right is None else torch.tensordot(rotated, right, ([0], [1]))
 
 # %% ../../../nbs/neural/fast/05_soap.ipynb #264840fc
 def _gather(state: dict[str, Any], gradient: Tensor) -> None:
