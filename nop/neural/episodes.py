@@ -104,6 +104,12 @@ class Episode(NamedTuple):
     rows: Int[Tensor, " batch"]  # which of the tasks these are
     cells: Int[Tensor, "batch sensors"]  # which of the points hold the sensors
 
+    @property
+    def point_count(self) -> int:
+        "The points of all its tasks together."
+        batch, points, _ = self.u.shape
+        return batch * points
+
 
 def per_value(mask: Tensor, u: Float[Tensor, "batch points outputs"]) -> Bool[Tensor, "batch points outputs"]:
     "An episode's `known` or `targets`, with an entry for each value of `u`."

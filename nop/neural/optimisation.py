@@ -92,7 +92,7 @@ def update(
 ) -> Tensor:
     "`scheduled` is the learning rate and β, as numbers or as tensors."
     optimiser.param_groups[0]["lr"], beta = scheduled
-    with fast_products(rows=episode.u.shape[:2].numel()):
+    with fast_products(rows=episode.point_count):
         with torch.autocast(episode.u.device.type, torch.bfloat16, enabled=config.precision == "bf16"):
             loss = network.loss(episode, beta, generator)
         loss.backward()

@@ -63,7 +63,7 @@ def validate(network: Network, tasks: Tasks, config: TrainConfig) -> dict[str, f
     terms: list[Terms] = []
 
     def predict(episode: Episode) -> Output:
-        with fast_products(rows=episode.u.shape[:2].numel()):
+        with fast_products(rows=episode.point_count):
             output, own_terms = network.validation(episode, tasks.scale, generator)
         terms.append(own_terms)
         return output

@@ -71,9 +71,10 @@ def fused_attention(
         of_queries, of_keys = distance_channels(grid, context.x, d)
         extra = of_keys.shape[-1]
         # The kernel divides by the root of all its channels, so both terms are scaled to undo that.
-        of_queries = of_queries[:, None] * (math.sqrt(d + extra) * (-2 * log_lengthscales).exp())[:, None]
-        q = torch.cat([q, of_queries.expand(batch, -1, -1, -1)], -1)
-        k = torch.cat([k * math.sqrt(1 + extra / d), of_keys[:, :, None].expand(-1, -1, heads, -1)], -1)
+        content_scale = math.sqrt(1 + extra / d)
+        distance_scales = math.sqrt(d + extra) * (-2 * log_lengthscales).exp()
+        q = torch.cat([q, of_queries[:, None].expand(batch, -1, heads, -1)], -1)
+        k = torch.cat([content_scale * k, distance_scales[:, None] * of_keys[:, :, None]], -1)
     v = v.to(q.dtype)
     with torch.autocast(q.device.type, enabled=False):  # bfloat16 would round the distances
         if uses_onednn(q):

@@ -68,8 +68,9 @@ def scattered_transforms(
 def _along(matrix: Tensor, v: Tensor, groups: int) -> Tensor:
     "Apply `matrix` to the leading axis of each of `groups` blocks of `v`."
     blocks = v.reshape(groups, matrix.shape[1], -1)
-    is_matrix_larger = matrix.numel() > sum(matrix.shape) * blocks.shape[2]  # than a block and its result together
-    if uses_onednn(v) and is_matrix_larger:  # oneDNN would copy the matrix for each block, so the blocks are copied
+    m, n = matrix.shape
+    c = blocks.shape[2]
+    if uses_onednn(v) and m * n > (m + n) * c:
         return torch.tensordot(matrix, blocks, ([1], [1])).transpose(0, 1).contiguous()
     return torch.bmm(matrix.expand(groups, -1, -1), blocks)
 

@@ -19,6 +19,13 @@ import torch
 SETTINGS: Any = getattr(torch.backends.mkldnn, "matmul", None)  # older versions of torch have none
 
 
+def _swap_setting(precision: str) -> str:
+    "Make the setting, and return what it was."
+    before = SETTINGS.fp32_precision
+    SETTINGS.fp32_precision = precision
+    return before
+
+
 def _keeps_single_precision() -> bool:
     "Whether a product keeps a digit that bfloat16 lacks."
     fine = torch.full((256, 256), 1 + 2**-20, dtype=torch.float32, device="cpu")
@@ -31,16 +38,15 @@ def suits_onednn() -> bool:
     "Whether this machine's products should go to oneDNN."
     if SETTINGS is None or not torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported():
         return False
-    before = SETTINGS.fp32_precision
-    SETTINGS.fp32_precision = "bf16"
+    before = _swap_setting("bf16")
     try:
         return _keeps_single_precision()
     finally:
-        SETTINGS.fp32_precision = before
+        _swap_setting(before)
 
 # %% ../../../nbs/neural/fast/09_products.ipynb #86f21e11
 _lock = threading.Lock()
-_found: list[str] = []  # the setting as each open `_on_onednn` found it
+_open_scopes: list[str] = []  # for each `_on_onednn` that is open, the setting that it found
 
 
 @contextmanager
@@ -48,19 +54,18 @@ def _on_onednn() -> Iterator[None]:
     with _lock:
         is_used = suits_onednn()
         if is_used:
-            _found.append(SETTINGS.fp32_precision)
-            SETTINGS.fp32_precision = "bf16"
+            _open_scopes.append(_swap_setting("bf16"))
     try:
         yield
     finally:
         if is_used:
             with _lock:
-                SETTINGS.fp32_precision = _found.pop()
+                _swap_setting(_open_scopes.pop())
 
 
 def uses_onednn(tensor: torch.Tensor) -> bool:
     "Whether this tensor's products go to oneDNN now."
-    is_allowed = bool(_found) and bool(torch.backends.mkldnn.enabled)
+    is_allowed = bool(_open_scopes) and bool(torch.backends.mkldnn.enabled)
     return is_allowed and tensor.is_cpu and tensor.dtype == torch.float32
 
 # %% ../../../nbs/neural/fast/09_products.ipynb #6a4145fa

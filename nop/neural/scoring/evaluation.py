@@ -64,7 +64,7 @@ def predictor(network: Network, latent: str = "prior-sample", seed: int = 0) -> 
 
     @torch.no_grad()
     def predict(episode: Episode) -> Output:
-        with fast_products(rows=episode.u.shape[:2].numel()):
+        with fast_products(rows=episode.point_count):
             return network.predict(episode, generator, latent)
 
     return predict

@@ -116,6 +116,12 @@ def as_fitted(run: Run, method: Method, frame: Frame, history: History) -> Fitte
 def checkpoint_path(run: Run) -> Path:
     return root() / "build" / "checkpoints" / f"{run.key}.pt"
 
+# %% ../../../nbs/paper/runs/10_recording.ipynb #2b9274f2
+def _usual_rows(run: Run) -> int:
+    "The points of a batch of the default size, whatever the run's own batches are."
+    points_per_task = run.data.train.u[0].size
+    return TrainConfig.batch_size * points_per_task
+
 # %% ../../../nbs/paper/runs/10_recording.ipynb #d134bb42
 @singledispatch
 def execute(
@@ -123,8 +129,7 @@ def execute(
 ) -> Record:
     "Train a run, or finish training it, and score it in every scenario. Its model is saved as `weights`."
     where = choose_device(device)
-    # The runs of an experiment all choose alike, and once. So none changes how another thread's products are rounded.
-    with fast_products(rows=TrainConfig.batch_size * run.data.train.u[0].size):
+    with fast_products(_usual_rows(run)):
         return _trained_and_scored(run, where, progress, weights, on_epoch)
 
 
