@@ -14,50 +14,45 @@ from .captions import TABLES
 from .catalog import STUDIES, outputs, study_seeds
 from .cells import Cell, cells
 from .results import Results, results_so_far
-from .tables import write_table, write_values
+from .tables import write_values
 from ..runs.readings import FULL_SIZE
 
-# %% ../../../nbs/paper/report/18_full_size.ipynb #85e07f94
+# %% ../../../nbs/paper/report/18_full_size.ipynb #666ef8c4
 PARTS_FOLDER = "parts"
 
 
-def _finished_part(results: Results, wanted: Sequence[Cell]) -> list[Cell]:
-    "The cells of the benchmarks that are complete in the most seeds. There are none if no benchmark is complete."
-    seeds_of = {
-        benchmark: results.seeds_with([cell for cell in wanted if cell.benchmark == benchmark])
-        for benchmark in dict.fromkeys(cell.benchmark for cell in wanted)
-    }
-    most = max(seeds_of.values(), key=len)
-    return [cell for cell in wanted if most and seeds_of[cell.benchmark] == most]
+def _finished(results: Results, wanted: Sequence[Cell]) -> list[Cell]:
+    "The cells of the finished benchmarks."
+    unfinished = {cell.benchmark for cell in wanted if not results.seeds_with([cell])}
+    return [cell for cell in wanted if cell.benchmark not in unfinished]
 
 
-def _write_part(results: Results, label: str, wanted: Sequence[Cell], folder: Path) -> None:
-    part = _finished_part(results, wanted)
-    if part:
-        results = replace(results, seeds=tuple(results.seeds_with(part)))
-        values = {cell: results.values(cell) for cell in part}
-        write_values(label, results.profile, values, results.notes(part), folder)
+def _write(results: Results, label: str, finished: Sequence[Cell], folder: Path) -> None:
+    values = {}
+    for cell in finished:
+        with_its_seeds = replace(results, seeds=tuple(results.seeds_with([cell])))
+        values[cell] = with_its_seeds.values(cell)
+    write_values(label, results.profile, values, results.notes(finished), folder)
 
 
-def write_full_size_tables(profile: str) -> list[str]:
-    "Write the tables of the profile's full size that can be had, or their parts. Return the whole ones' labels."
-    full = FULL_SIZE.get(profile)
-    if not full:
-        return []
-    parts = outputs(full)[0] / PARTS_FOLDER
-    written = []
+def _write_table_or_part(profile: str, study: str, label: str) -> None:
+    tables = outputs(profile)[0]
+    wanted = [cell for cell in cells(label) if cell.shown(profile)]
+    results = results_so_far(profile, study_seeds(study, profile), wanted)
+    finished = _finished(results, wanted)
+    is_whole = finished == wanted
+    if finished:
+        _write(results, label, finished, tables if is_whole else tables / PARTS_FOLDER)
+    if is_whole or not finished:
+        for outdated in (tables / PARTS_FOLDER).glob(f"{label}.*"):
+            outdated.unlink()
+
+
+def write_full_size_tables(profile: str) -> None:
+    "Write the tables of the profile's full size that can be had, or their parts."
+    if profile not in FULL_SIZE:
+        return
     for name, study in STUDIES.items():
         for label in study.tables:
-            if label not in TABLES or name == "cost":
-                continue
-            for outdated in parts.glob(f"{label}.*"):
-                outdated.unlink()
-            wanted = [cell for cell in cells(label) if cell.shown(full)]
-            results = results_so_far(full, study_seeds(name, full), wanted)
-            seeds = results.seeds_with(wanted)
-            if seeds:
-                write_table(replace(results, seeds=tuple(seeds)), label)
-                written.append(label)
-            else:
-                _write_part(results, label, wanted, parts)
-    return written
+            if label in TABLES and name != "cost":
+                _write_table_or_part(FULL_SIZE[profile], name, label)

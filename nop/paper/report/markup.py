@@ -78,6 +78,7 @@ _TEX = {character: rf"\{character}" for character in "&%$#_{}"} | {
     "²": "$^2$",
     "–": "--",
     "†": r"$^\dagger$",
+    "‡": r"$^\ddagger$",
 }
 
 

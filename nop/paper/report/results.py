@@ -130,8 +130,9 @@ class Results:
         return provenance(self.profile, *self.recorded_seeds())
 
     def notes(self, cells: Sequence[Cell]) -> list[str]:
-        "The notes under a table of these cells. Each cell has all of the study's seeds, or else a single record."
-        notes = [provenance(self.profile, self.seeds)]
+        "The notes under a table of these cells."
+        seeds = [self.seeds_with([cell]) for cell in cells if not cell.seedless]
+        notes = [provenance(self.profile, *seeds)]
         seedless = dict.fromkeys(name(cell.model) for cell in cells if cell.seedless)
         if seedless:
             notes.append(f"Scored once, since no seed changes them: {', '.join(seedless)}.")

@@ -79,6 +79,12 @@ def _extrapolates(cell: Cell, profile: str) -> bool:
     return cell.test_budget.isdecimal() and outside_training(cell.run(profile, 0), int(cell.test_budget))
 
 
+def _with_fewer_seeds(values: Mapping[Cell, Sequence[float]]) -> list[Cell]:
+    "The cells that lack a seed which another cell has."
+    most = max(map(len, values.values()), default=0)
+    return [cell for cell, of_seeds in values.items() if len(of_seeds) < most and not cell.seedless]
+
+
 def _notes(values: Mapping[Cell, Sequence[float]], profile: str) -> list[str]:
     "What a table's marks and labels mean."
     notes = []
@@ -89,6 +95,9 @@ def _notes(values: Mapping[Cell, Sequence[float]], profile: str) -> list[str]:
         notes.append(
             "The CSV file has the spread over seeds." if is_narrow else "± is the standard deviation over seeds."
         )
+    fewer = sorted({len(values[cell]) for cell in _with_fewer_seeds(values)})
+    if fewer:
+        notes.append(f"‡ marks a number with only {' or '.join(map(str, fewer))} of the seeds.")
     if any(_extrapolates(cell, profile) for cell in values):
         notes.append("† marks a number of sensors outside the budget that the model was trained with.")
     notes += [note for metric, note in _METRIC_NOTES.items() if any(cell.metric == metric for cell in values)]
@@ -96,7 +105,7 @@ def _notes(values: Mapping[Cell, Sequence[float]], profile: str) -> list[str]:
     return notes
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #ad43f5ab
-def _entry(label: str, cell: Cell, values: Sequence[float], profile: str) -> Entry:
+def _entry(label: str, cell: Cell, values: Sequence[float], profile: str, has_fewer_seeds: bool) -> Entry:
     "A cell of the table `label`, from its value in each seed."
     mean = fmean(values)
     std = None if label in WITHOUT_SPREAD else spread(values)
@@ -106,16 +115,19 @@ def _entry(label: str, cell: Cell, values: Sequence[float], profile: str) -> Ent
         form = ".1e"
     reported = f"{int(cell.reported):,}" if cell.metric == "parameters" else cell.reported
     entry = printed(mean, std, reported, form)
-    return entry._replace(ours=f"{entry.ours}†") if _extrapolates(cell, profile) else entry
+    marks = "†" if _extrapolates(cell, profile) else ""
+    marks += "‡" if has_fewer_seeds else ""
+    return entry._replace(ours=entry.ours + marks)
 
 # %% ../../../nbs/paper/report/06_tables.ipynb #3deaecf4
 def _sheet(label: str, table: Table, profile: str, values: Mapping[Cell, Sequence[float]], notes: list[str]) -> Sheet:
     fields = table.rows.split()
     columns = list(dict.fromkeys(_label(cell, table.columns) for cell in values))
     entries: dict[tuple[str, ...], dict[str, Entry]] = {}  # by a row's labels, and then by the column's
+    with_fewer_seeds = _with_fewer_seeds(values)
     for cell in _in_order(list(values), fields):
         row = entries.setdefault(tuple(_label(cell, field) for field in fields), {})
-        row[_label(cell, table.columns)] = _entry(label, cell, values[cell], profile)
+        row[_label(cell, table.columns)] = _entry(label, cell, values[cell], profile, cell in with_fewer_seeds)
     rows: list[list[str | Entry]] = [
         [*stub, *(row.get(column, Entry("")) for column in columns)] for stub, row in entries.items()
     ]
