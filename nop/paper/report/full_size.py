@@ -21,13 +21,13 @@ from ..runs.readings import FULL_SIZE
 PARTS_FOLDER = "parts"
 
 
-def _finished(results: Results, wanted: Sequence[Cell]) -> list[Cell]:
+def _finished_cells(results: Results, wanted: Sequence[Cell]) -> list[Cell]:
     "The cells of the finished benchmarks."
     unfinished = {cell.benchmark for cell in wanted if not results.seeds_with([cell])}
     return [cell for cell in wanted if cell.benchmark not in unfinished]
 
 
-def _write(results: Results, label: str, finished: Sequence[Cell], folder: Path) -> None:
+def _write_with_own_seeds(results: Results, label: str, finished: Sequence[Cell], folder: Path) -> None:
     values = {}
     for cell in finished:
         with_its_seeds = replace(results, seeds=tuple(results.seeds_with([cell])))
@@ -39,10 +39,10 @@ def _write_table_or_part(profile: str, study: str, label: str) -> None:
     tables = outputs(profile)[0]
     wanted = [cell for cell in cells(label) if cell.shown(profile)]
     results = results_so_far(profile, study_seeds(study, profile), wanted)
-    finished = _finished(results, wanted)
+    finished = _finished_cells(results, wanted)
     is_whole = finished == wanted
     if finished:
-        _write(results, label, finished, tables if is_whole else tables / PARTS_FOLDER)
+        _write_with_own_seeds(results, label, finished, tables if is_whole else tables / PARTS_FOLDER)
     if is_whole or not finished:
         for outdated in (tables / PARTS_FOLDER).glob(f"{label}.*"):
             outdated.unlink()
