@@ -3362,6 +3362,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                             'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings._listed': ( 'paper/report/findings.html#_listed',
                                                                                   'nop/paper/report/findings.py'),
+                                           'nop.paper.report.findings._narrow_at_full_size': ( 'paper/report/findings.html#_narrow_at_full_size',
+                                                                                               'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings._score': ( 'paper/report/findings.html#_score',
                                                                                  'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings._without_sensors': ( 'paper/report/findings.html#_without_sensors',

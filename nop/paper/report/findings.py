@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from .catalog import study_seeds
 from .cells import PDES, cells
-from ..runs.readings import FLOORED
+from ..runs.readings import FLOORED, FULL_SIZE, size_of
 from ..runs.records import find_record, records_folder
 from ..runs.run import named_run
 
@@ -24,10 +24,12 @@ class Finding(NamedTuple):
     holds: bool
 
 
-def _score(profile: str, benchmark: str, id: str, scenario: str = "test", metric: str = "rel_l2") -> float:
-    "The mean over the profile's seeds. A record that is absent raises a `LookupError`."
+def _score(
+    profile: str, benchmark: str, id: str, scenario: str = "test", metric: str = "rel_l2", seeds: Sequence[int] = ()
+) -> float:
+    "The mean over some seeds, by default the profile's. A record that is absent raises a `LookupError`."
     values = []
-    for seed in study_seeds("claims", profile):
+    for seed in seeds or study_seeds("claims", profile):
         run = named_run(profile, benchmark, seed, id)
         record = find_record(run, records_folder(profile))
         if record is None:
@@ -82,9 +84,21 @@ def _calibration(profile: str) -> Finding:
     halves = [_score(profile, key, "panop-he", metric="coverage_50") for key in PDES]
     most = [_score(profile, key, "panop-he", metric="coverage") for key in PDES]
     return Finding(
-        "The error bars are of about the right size, with no calibration.",
+        f"In the {size_of(profile)} runs, the error bars are about as wide as they should be, with no calibration.",
         f"PANOP-HE's 95% intervals cover {_listed(most, '.2f')}. Its 50% intervals cover {_listed(halves, '.2f')}.",
         all(0.3 < share < 0.75 for share in halves) and min(most) > 0.85,
+    )
+
+
+def _narrow_at_full_size(profile: str) -> Finding:
+    full = FULL_SIZE.get(profile, profile)
+    pnop, panop = (_score(full, "darcy", id, metric="coverage", seeds=[0]) for id in ("pnop-he", "panop-he"))
+    at_prior_mean = _score(full, "darcy", "panop-he", "latent=prior-mean", "coverage", seeds=[0])
+    return Finding(
+        "At full size, the error bars on Darcy are too narrow.",
+        f"With seed 0, the 95% intervals cover {pnop:.2f} for PNOP-HE and {panop:.2f} for PANOP-HE. With the latent "
+        f"fixed at its prior's mean, as in the paper's Table 3, PANOP-HE's cover {at_prior_mean:.2f}.",
+        size_of(full) == "full" and max(pnop, panop) < 0.9,
     )
 
 
@@ -103,7 +117,7 @@ def _floor(profile: str) -> Finding:
 def findings(profile: str) -> list[Finding]:
     "The findings that a profile's records bear out."
     found = []
-    for finding in (_without_sensors, _empty_latent, _gaussian_process, _calibration, _floor):
+    for finding in (_without_sensors, _empty_latent, _gaussian_process, _calibration, _narrow_at_full_size, _floor):
         with suppress(LookupError):
             found.append(finding(profile))
     return [finding for finding in found if finding.holds]
