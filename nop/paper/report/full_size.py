@@ -7,8 +7,6 @@ __all__ = ['PARTS_FOLDER', 'write_full_size_tables']
 
 # %% ../../../nbs/paper/report/18_full_size.ipynb #e0a7c0d9
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 
 from .captions import TABLES
 from .catalog import STUDIES, outputs, study_seeds
@@ -27,24 +25,18 @@ def _finished_cells(results: Results, wanted: Sequence[Cell]) -> list[Cell]:
     return [cell for cell in wanted if cell.benchmark not in unfinished]
 
 
-def _write_with_own_seeds(results: Results, label: str, finished: Sequence[Cell], folder: Path) -> None:
-    values = {}
-    for cell in finished:
-        with_its_seeds = replace(results, seeds=tuple(results.seeds_with([cell])))
-        values[cell] = with_its_seeds.values(cell)
-    write_values(label, results.profile, values, results.notes(finished), folder)
-
-
 def _write_table_or_part(profile: str, study: str, label: str) -> None:
     tables = outputs(profile)[0]
+    parts = tables / PARTS_FOLDER
     wanted = [cell for cell in cells(label) if cell.shown(profile)]
     results = results_so_far(profile, study_seeds(study, profile), wanted)
     finished = _finished_cells(results, wanted)
     is_whole = finished == wanted
     if finished:
-        _write_with_own_seeds(results, label, finished, tables if is_whole else tables / PARTS_FOLDER)
+        values = {cell: results.values_so_far(cell) for cell in finished}
+        write_values(label, profile, values, results.notes(finished), tables if is_whole else parts)
     if is_whole or not finished:
-        for outdated in (tables / PARTS_FOLDER).glob(f"{label}.*"):
+        for outdated in parts.glob(f"{label}.*"):
             outdated.unlink()
 
 

@@ -7,7 +7,7 @@ __all__ = ['PAPER_POINTS', 'score', 'sensor_note', 'outside_training', 'provenan
 
 # %% ../../../nbs/paper/report/03_results.ipynb #d1d834bf
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -112,6 +112,11 @@ class Results:
     def seeds_with(self, cells: Sequence[Cell]) -> list[int]:
         "The seeds in which all these cells have a record."
         return [seed for seed in self.seeds if all(cell.run(self.profile, seed) in self.records for cell in cells)]
+
+    def values_so_far(self, cell: Cell) -> list[float]:
+        "A cell's value in each seed that has its record."
+        recorded = tuple(self.seeds_with([cell]))
+        return replace(self, seeds=recorded).values(cell)
 
     def first(self, benchmark: str, model: str) -> Record:
         "The first seed's record of a model with the base budget and uniform layout."

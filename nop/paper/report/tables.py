@@ -15,7 +15,7 @@ from .captions import CONTROL_NOTES, TABLES, Table
 from .catalog import study_seeds
 from .cells import MAIN_MODELS, MODEL_ORDER, PROBED, Cell, cells, name
 from .markup import Entry, Sheet, to_csv, to_latex, to_markdown, write_files
-from .results import Results, outside_training, results_so_far, score
+from .results import Results, outside_training, results_so_far
 from ..runs.readings import PLAIN, READINGS, readings
 from ..runs.run import models
 
@@ -184,8 +184,7 @@ def write_readings_table(results: Results) -> str:
     for profile in profiles:
         so_far = results_so_far(profile, sorted({*results.seeds, *study_seeds("claims", profile)}), found)
         for cell, line in lines.items():
-            seeds = so_far.seeds_with([cell]) if profile != PLAIN or cell.model == "danop" else []
-            values = [score(so_far.records[cell.run(profile, seed)], cell) for seed in seeds]
+            values = so_far.values_so_far(cell) if profile != PLAIN or cell.model == "danop" else []
             line += [
                 printed(fmean(values), spread(values), "", ".4f") if values else Entry("–"),
                 Entry(str(len(values))),
