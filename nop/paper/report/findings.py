@@ -8,11 +8,13 @@ __all__ = ['AS_GOOD', 'Finding', 'findings']
 # %% ../../../nbs/paper/report/17_findings.ipynb #d5e781af
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
 from .catalog import study_seeds
-from .cells import PDES, cells
+from .cells import PDES, Cell, cells
+from .results import results_so_far, seeds_in_words
 from ..runs.readings import FLOORED, FULL_SIZE, size_of
 from ..runs.records import find_record, records_folder
 from ..runs.run import named_run
@@ -24,12 +26,10 @@ class Finding(NamedTuple):
     holds: bool
 
 
-def _score(
-    profile: str, benchmark: str, id: str, scenario: str = "test", metric: str = "rel_l2", seeds: Sequence[int] = ()
-) -> float:
-    "The mean over some seeds, by default the profile's. A record that is absent raises a `LookupError`."
+def _score(profile: str, benchmark: str, id: str, scenario: str = "test", metric: str = "rel_l2") -> float:
+    "The mean over the profile's seeds. A record that is absent raises a `LookupError`."
     values = []
-    for seed in seeds or study_seeds("claims", profile):
+    for seed in study_seeds("claims", profile):
         run = named_run(profile, benchmark, seed, id)
         record = find_record(run, records_folder(profile))
         if record is None:
@@ -91,13 +91,27 @@ def _calibration(profile: str) -> Finding:
 
 
 def _narrow_at_full_size(profile: str) -> Finding:
+    "It uses every seed that both models have so far, since one run takes about an hour of a core."
     full = FULL_SIZE.get(profile, profile)
-    pnop, panop = (_score(full, "darcy", id, metric="coverage", seeds=[0]) for id in ("pnop-he", "panop-he"))
-    at_prior_mean = _score(full, "darcy", "panop-he", "latent=prior-mean", "coverage", seeds=[0])
+    both = [Cell("", "darcy", model) for model in ("pnop-he", "panop-he")]
+    recorded = results_so_far(full, study_seeds("claims", full), both)
+    seeds = recorded.seeds_with(both)
+    if not seeds:
+        raise LookupError(both)
+    results = replace(recorded, seeds=tuple(seeds))
+
+    def score(model: str, metric: str, latent: str = "") -> float:
+        return fmean(results.values(Cell("", "darcy", model, latent=latent, metric=metric)))
+
+    pnop = score("pnop-he", "coverage")
+    panop = score("panop-he", "coverage")
+    at_prior_mean = score("panop-he", "coverage", "prior-mean")
+    error_over_std = score("panop-he", "rmse", "prior-mean") / score("panop-he", "conditional_std", "prior-mean")
     return Finding(
         "At full size, the error bars on Darcy are too narrow.",
-        f"With seed 0, the 95% intervals cover {pnop:.2f} for PNOP-HE and {panop:.2f} for PANOP-HE. With the latent "
-        f"fixed at its prior's mean, as in the paper's Table 3, PANOP-HE's cover {at_prior_mean:.2f}.",
+        f"With {seeds_in_words([seeds])}, the 95% intervals cover {pnop:.2f} for PNOP-HE and {panop:.2f} for PANOP-HE. "
+        f"With the latent fixed at its prior's mean, as in the paper's Table 3, PANOP-HE's cover {at_prior_mean:.2f}. "
+        f"Its error is then {error_over_std:.1f} times the standard deviation that it predicts.",
         size_of(full) == "full" and max(pnop, panop) < 0.9,
     )
 
