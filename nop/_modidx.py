@@ -3366,6 +3366,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings._score': ( 'paper/report/findings.html#_score',
                                                                                  'nop/paper/report/findings.py'),
+                                           'nop.paper.report.findings._span': ( 'paper/report/findings.html#_span',
+                                                                                'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings._without_sensors': ( 'paper/report/findings.html#_without_sensors',
                                                                                            'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings.findings': ( 'paper/report/findings.html#findings',

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from .catalog import study_seeds
-from .cells import PDES, Cell, cells
+from .cells import PDES, PROBABILISTIC, Cell, cells
 from .results import results_so_far, seeds_in_words
 from ..runs.readings import FLOORED, FULL_SIZE, size_of
 from ..runs.records import find_record, records_folder
@@ -90,29 +90,33 @@ def _calibration(profile: str) -> Finding:
     )
 
 
+def _span(values: Sequence[float]) -> str:
+    return f"{min(values):.2f} to {max(values):.2f}"
+
+
 def _narrow_at_full_size(profile: str) -> Finding:
-    "It uses every seed that both models have so far, since one run takes about an hour of a core."
+    "It uses every seed that all the models have so far, since one run takes about an hour of a core."
     full = FULL_SIZE.get(profile, profile)
-    both = [Cell("", "darcy", model) for model in ("pnop-he", "panop-he")]
-    recorded = results_so_far(full, study_seeds("claims", full), both)
-    seeds = recorded.seeds_with(both)
+    needed = [Cell("", benchmark, model) for benchmark in ("darcy", "navier_stokes") for model in PROBABILISTIC]
+    recorded = results_so_far(full, study_seeds("claims", full), needed)
+    seeds = recorded.seeds_with(needed)
     if not seeds:
-        raise LookupError(both)
+        raise LookupError(needed)
     results = replace(recorded, seeds=tuple(seeds))
 
-    def score(model: str, metric: str, latent: str = "") -> float:
-        return fmean(results.values(Cell("", "darcy", model, latent=latent, metric=metric)))
+    def coverages(benchmark: str, latent: str = "") -> list[float]:
+        models = [Cell("", benchmark, model, latent=latent, metric="coverage") for model in PROBABILISTIC]
+        return [fmean(results.values(cell)) for cell in models]
 
-    pnop = score("pnop-he", "coverage")
-    panop = score("panop-he", "coverage")
-    at_prior_mean = score("panop-he", "coverage", "prior-mean")
-    error_over_std = score("panop-he", "rmse", "prior-mean") / score("panop-he", "conditional_std", "prior-mean")
+    darcy = coverages("darcy")
+    flow = coverages("navier_stokes")
+    darcy_at_prior_mean = coverages("darcy", "prior-mean")
     return Finding(
-        "At full size, the error bars on Darcy are too narrow.",
-        f"With {seeds_in_words([seeds])}, the 95% intervals cover {pnop:.2f} for PNOP-HE and {panop:.2f} for PANOP-HE. "
-        f"With the latent fixed at its prior's mean, as in the paper's Table 3, PANOP-HE's cover {at_prior_mean:.2f}. "
-        f"Its error is then {error_over_std:.1f} times the standard deviation that it predicts.",
-        size_of(full) == "full" and max(pnop, panop) < 0.9,
+        "At full size, the error bars in 2D are too narrow.",
+        f"With {seeds_in_words([seeds])}, the 95% intervals of the four probabilistic models cover {_span(darcy)} on "
+        f"Darcy and {_span(flow)} on Navier–Stokes. With the latent fixed at its prior's mean, as in the paper's "
+        f"Table 3, they cover {_span(darcy_at_prior_mean)} on Darcy.",
+        size_of(full) == "full" and max(fmean(darcy), fmean(flow)) < 0.9,
     )
 
 
