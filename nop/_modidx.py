@@ -3360,6 +3360,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                  'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings._gaussian_process': ( 'paper/report/findings.html#_gaussian_process',
                                                                                             'nop/paper/report/findings.py'),
+                                           'nop.paper.report.findings._in_2d': ( 'paper/report/findings.html#_in_2d',
+                                                                                 'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings._listed': ( 'paper/report/findings.html#_listed',
                                                                                   'nop/paper/report/findings.py'),
                                            'nop.paper.report.findings._narrow_at_full_size': ( 'paper/report/findings.html#_narrow_at_full_size',

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from .catalog import study_seeds
-from .cells import PDES, PROBABILISTIC, Cell, cells
+from .cells import PDES, PROBABILISTIC, Cell, cells, name
 from .results import results_so_far, seeds_in_words
 from ..runs.readings import FLOORED, FULL_SIZE, size_of
 from ..runs.records import find_record, records_folder
@@ -94,28 +94,33 @@ def _span(values: Sequence[float]) -> str:
     return f"{min(values):.2f} to {max(values):.2f}"
 
 
+def _in_2d(models: Sequence[str]) -> list[Cell]:
+    return [Cell("", benchmark, model) for benchmark in ("darcy", "navier_stokes") for model in models]
+
+
 def _narrow_at_full_size(profile: str) -> Finding:
-    "It uses every seed that all the models have so far, since one run takes about an hour of a core."
+    "It uses the models and the seeds that have records so far, since one run takes about an hour of a core."
     full = FULL_SIZE.get(profile, profile)
-    needed = [Cell("", benchmark, model) for benchmark in ("darcy", "navier_stokes") for model in PROBABILISTIC]
-    recorded = results_so_far(full, study_seeds("claims", full), needed)
-    seeds = recorded.seeds_with(needed)
-    if not seeds:
-        raise LookupError(needed)
+    recorded = results_so_far(full, study_seeds("claims", full), _in_2d(PROBABILISTIC))
+    models = [model for model in PROBABILISTIC if recorded.seeds_with(_in_2d([model]))]
+    seeds = recorded.seeds_with(_in_2d(models))
+    if not models or not seeds:
+        raise LookupError(full)
     results = replace(recorded, seeds=tuple(seeds))
 
     def coverages(benchmark: str, latent: str = "") -> list[float]:
-        models = [Cell("", benchmark, model, latent=latent, metric="coverage") for model in PROBABILISTIC]
-        return [fmean(results.values(cell)) for cell in models]
+        scores = [Cell("", benchmark, model, latent=latent, metric="coverage") for model in models]
+        return [fmean(results.values(cell)) for cell in scores]
 
     darcy = coverages("darcy")
     flow = coverages("navier_stokes")
     darcy_at_prior_mean = coverages("darcy", "prior-mean")
+    names = ", ".join(name(model) for model in models)
     return Finding(
         "At full size, the error bars in 2D are too narrow.",
-        f"With {seeds_in_words([seeds])}, the 95% intervals of the four probabilistic models cover {_span(darcy)} on "
-        f"Darcy and {_span(flow)} on Navier–Stokes. With the latent fixed at its prior's mean, as in the paper's "
-        f"Table 3, they cover {_span(darcy_at_prior_mean)} on Darcy.",
+        f"With {seeds_in_words([seeds])}, the 95% intervals of the probabilistic models ({names}) cover "
+        f"{_span(darcy)} on Darcy and {_span(flow)} on Navier–Stokes. With the latent fixed at its prior's mean, "
+        f"as in the paper's Table 3, they cover {_span(darcy_at_prior_mean)} on Darcy.",
         size_of(full) == "full" and max(fmean(darcy), fmean(flow)) < 0.9,
     )
 
