@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import papermill
+from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from papermill.exceptions import PapermillExecutionError
@@ -22,8 +23,15 @@ from papermill.exceptions import PapermillExecutionError
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
+class _ClientWithoutHeartbeat(AsyncKernelClient):
+    def start_channels(self, *args: Any, **options: Any) -> None:
+        super().start_channels(hb=False)
+
+
 def _kernel_manager(folder: Path, environment: Mapping[str, str], started: list[Any]) -> type[AsyncKernelManager]:
     class Manager(AsyncKernelManager):
+        client_factory = _ClientWithoutHeartbeat
+
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             self.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
             options["extra_arguments"] = [*options["extra_arguments"], "--IPKernelApp.log_level=ERROR"]
